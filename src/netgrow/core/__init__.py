@@ -1,0 +1,1 @@
+"""The bottom layer: histories, and the values every other layer shares."""

@@ -1,0 +1,220 @@
+"""A network and the order in which it grew."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netgrow.core import labels as labelling
+from netgrow.core.arrays import Array, Vertices
+from netgrow.core.arrivals import Rows, order_by_arrival
+from netgrow.core.errors import InputError
+from netgrow.core.provenance import Provenance
+from netgrow.core.times import as_time, as_times
+
+
+class Timeline(NamedTuple):
+    """The times of the edges and of the vertices, each in ascending order."""
+
+    edges: Array
+    nodes: Array
+
+
+def _frozen(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class History:
+    """A network and the order in which it grew.
+
+    Get one from `from_edges`, `netgrow.read` or a model's ``grow``. It is immutable, and
+    keeps loops, repeated edges and isolated vertices. Two histories are equal when they
+    have the same vertices and the same edges at each time, whatever their provenance.
+
+    Attributes
+    ----------
+    edges
+        An (E, 2) integer array in time order. Vertices are numbered from 0 by arrival, and
+        in the order of their labels where they arrive together.
+    n_nodes, directed, provenance
+    """
+
+    edges: Vertices
+    n_nodes: int
+    directed: bool
+    provenance: Provenance
+    _timeline: Timeline | Callable[[], Timeline]  # simulated times are computed on demand
+    _labels: Array | None = None  # None when each vertex is labelled by its number
+
+    def __post_init__(self) -> None:
+        _frozen(self.edges)
+
+    @classmethod
+    def from_edges(
+        cls,
+        edges: ArrayLike,
+        times: ArrayLike | None = None,
+        directed: bool = False,
+        *,
+        node_times: Mapping[Any, Any] | None = None,
+        nodes: Iterable[Any] = (),
+    ) -> "History":
+        """Build a history from pairs of labels, in any order.
+
+        Parameters
+        ----------
+        edges
+            Pairs of integers or strings.
+        times
+            A number or date for each edge; NaN, NaT or None leaves an edge out, counted.
+            Without any times the history is a snapshot, with everything at time 0.
+        node_times
+            Arrival times by label. A vertex without one arrives with its first edge. An
+            edge without a time column takes the time of its later end.
+        nodes
+            Further vertices of a snapshot, which may have no edge.
+
+        Examples
+        --------
+        >>> history = History.from_edges([("b", "c"), ("a", "b")], times=[2, 1])
+        >>> history.labels[history.edges].tolist()
+        [['a', 'b'], ['b', 'c']]
+        """
+        pairs = labelling.as_pairs(edges)
+        dated = dict(node_times or {})
+        labels, (ends, dated_nodes, _) = labelling.index(pairs.ravel(), list(dated), list(nodes))
+        edge_times = None if times is None else as_times(times)
+        if edge_times is not None and edge_times.shape != (len(pairs),):
+            raise InputError(
+                f"times must hold one value for each of the {len(pairs)} edges, "
+                f"got {edge_times.size}"
+            )
+        arrivals = as_times(list(dated.values())) if dated else None
+        rows = Rows(labels, ends.reshape(-1, 2), edge_times, dated_nodes, arrivals)
+        return cls.from_rows(rows, directed=directed, provenance=Provenance())
+
+    @classmethod
+    def from_rows(cls, rows: Rows, *, directed: bool, provenance: Provenance) -> "History":
+        """Build a history from rows whose labels are already indexed."""
+        ordered = order_by_arrival(rows)
+        return cls(
+            ordered.edges,
+            len(ordered.labels),
+            bool(directed),
+            dataclasses.replace(provenance, **ordered.counts),
+            Timeline(ordered.times, ordered.node_times),
+            ordered.labels,
+        )
+
+    @property
+    def n_edges(self) -> int:
+        """The number of edges, loops and repeats included."""
+        return len(self.edges)
+
+    @functools.cached_property
+    def timeline(self) -> Timeline:
+        """`times` and `node_times` together."""
+        timeline = self._timeline() if callable(self._timeline) else self._timeline
+        return Timeline(*map(_frozen, timeline))
+
+    @property
+    def times(self) -> Array:
+        """Each edge's time: integers, floats or ``datetime64``."""
+        return self.timeline.edges
+
+    @property
+    def node_times(self) -> Array:
+        """Each vertex's arrival time."""
+        return self.timeline.nodes
+
+    @functools.cached_property
+    def labels(self) -> Array:
+        """Each vertex's label: all integers or all strings."""
+        return _frozen(np.arange(self.n_nodes) if self._labels is None else self._labels)
+
+    def degrees(self, kind: Literal["total", "in", "out"] = "total") -> Array:
+        """Return each vertex's degree. Repeated edges count, and a loop counts twice."""
+        columns = {"total": slice(2), "in": slice(1, 2), "out": slice(1)}
+        if kind not in columns:
+            raise InputError(f"kind must be 'total', 'in' or 'out', got {kind!r}")
+        ends = self.edges[:, columns[kind if self.directed else "total"]]
+        return np.bincount(ends.ravel(), minlength=self.n_nodes)
+
+    def select(self, n_nodes: int) -> "History":
+        """Return the history induced on the first ``n_nodes`` vertices."""
+        if not (isinstance(n_nodes, int | np.integer) and 0 <= n_nodes <= self.n_nodes):
+            raise InputError(
+                f"n_nodes must be a whole number from 0 to {self.n_nodes}, got {n_nodes!r}"
+            )
+        inside = np.maximum(self.edges[:, 0], self.edges[:, 1]) < n_nodes
+        return self._part(inside, int(n_nodes), f"Cut to its first {n_nodes:,} vertices.")
+
+    def until(self, time: Any) -> "History":
+        """Return the history up to and including a time."""
+        moment = as_time(time, like=self.node_times)
+        n_edges, n_nodes = (int(np.searchsorted(t, moment, side="right")) for t in self.timeline)
+        return self._part(slice(n_edges), n_nodes, f"Cut at time {moment}.")
+
+    def _part(self, edges: Array | slice, n_nodes: int, note: str) -> "History":
+        source = self.provenance
+        return History(
+            self.edges[edges],
+            n_nodes,
+            self.directed,
+            Provenance((*source.description, note), source.settings, source.seed),
+            Timeline(self.times[edges], self.node_times[:n_nodes]),
+            None if self._labels is None else self._labels[:n_nodes],
+        )
+
+    def continued(
+        self,
+        edges: Vertices,
+        n_nodes: int,
+        timeline: Callable[[], Timeline],
+        provenance: Provenance,
+    ) -> "History":
+        """Return a longer history that begins with this one, labelling the new vertices."""
+        labels = None if self._labels is None else labelling.extend(self._labels, n_nodes)
+        return History(edges, n_nodes, self.directed, provenance, timeline, labels)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, History):
+            return NotImplemented
+        if (self.directed, self.n_nodes) != (other.directed, other.n_nodes):
+            return False
+        if (self.node_times.dtype.kind == "M") != (other.node_times.dtype.kind == "M"):
+            return False
+        if not all(map(np.array_equal, self.timeline, other.timeline)):
+            return False
+        if np.array_equal(self.edges, other.edges) and np.array_equal(self.labels, other.labels):
+            return True
+        return all(map(np.array_equal, self._canonical(), other._canonical()))
+
+    def _canonical(self) -> tuple[Array, Array, Array]:
+        """Return labels, arrivals and edges in an order that ties cannot change."""
+        by_label = np.argsort(self.labels)
+        ends = np.argsort(by_label)[self.edges]
+        ends = ends if self.directed else np.sort(ends, axis=1)
+        by_time = np.lexsort((ends[:, 1], ends[:, 0], self.times))
+        return self.labels[by_label], self.node_times[by_label], ends[by_time]
+
+    def __hash__(self) -> int:
+        return hash((self.directed, self.n_nodes, self.n_edges))
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return f"<History: {self.n_nodes:,} vertices, {self.n_edges:,} {kind} edges>"
+
+
+def require_history(value: object) -> None:
+    """Raise unless a value is a `History`."""
+    if not isinstance(value, History):
+        raise InputError(
+            f"expected a History, got {type(value).__name__}; "
+            "make one with netgrow.read or History.from_edges"
+        )

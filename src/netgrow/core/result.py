@@ -1,0 +1,81 @@
+"""What every result has in common."""
+
+import abc
+import dataclasses
+import functools
+import math
+from typing import Any
+
+from netgrow.core.text import number
+
+SEARCH_LIMIT = 1e6  # stands for infinity in a fit
+
+
+@functools.cache
+def version() -> str:
+    """Return the installed version of netgrow."""
+    import importlib.metadata  # slow to import, and needed only for a result
+
+    return importlib.metadata.version("netgrow")
+
+
+class Result(abc.ABC):
+    """A frozen value that prints as its summary."""
+
+    @abc.abstractmethod
+    def summary(self) -> str:
+        """Return the result as text for a person."""
+
+    @abc.abstractmethod
+    def fields(self) -> dict[str, Any]:
+        """Return what `to_dict` holds besides the version."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the result as strict JSON values, with None for anything not finite."""
+        return {"version": version(), **_strict(self.fields())}
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@dataclasses.dataclass(frozen=True)
+class Estimate:
+    """A maximum-likelihood estimate.
+
+    Attributes
+    ----------
+    stderr
+        From the likelihood's curvature; NaN on a boundary, where that means nothing.
+    interval
+        The 95% likelihood-ratio interval. An end is infinite if the data set no limit.
+    on_boundary
+        Whether the likelihood is highest at an end of the parameter's range. At an infinite
+        end, ``estimate`` is plus or minus a million, the furthest value searched.
+    """
+
+    estimate: float
+    stderr: float
+    interval: tuple[float, float]
+    on_boundary: bool = False
+
+    def format(self, value: float) -> str:
+        """Write a value with the digits that this estimate's precision supports."""
+        low, high = self.interval
+        if self.on_boundary and abs(value) >= SEARCH_LIMIT:
+            value = math.copysign(math.inf, value)
+        return number(value, precision=(high - low) / 4)
+
+    def format_interval(self) -> str:
+        """Write the interval in words."""
+        return " to ".join(map(self.format, self.interval))
+
+    def __str__(self) -> str:
+        return f"{self.format(self.estimate)} (95% interval {self.format_interval()})"

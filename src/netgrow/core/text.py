@@ -1,0 +1,53 @@
+"""Numbers, tables and paragraphs for a terminal."""
+
+import math
+import textwrap
+from collections.abc import Iterable, Sequence
+
+WIDTH = 88
+
+
+def number(value: float, *, precision: float = math.nan) -> str:
+    """Write a number down to two digits of its precision, or to four digits without one."""
+    if math.isnan(value):
+        return "-"
+    if math.isinf(value):
+        return "infinity" if value > 0 else "-infinity"
+    if not 0 < precision < math.inf:
+        return f"{value:z.4g}"
+    return f"{value:z,.{min(max(1 - math.floor(math.log10(precision)), 0), 9)}f}"
+
+
+def counted(n: int, singular: str, plural: str | None = None) -> str:
+    """Write a count and its noun."""
+    return f"{n:,} {singular if n == 1 else plural or singular + 's'}"
+
+
+def printable(text: str) -> str:
+    """Escape the characters of users' text that a terminal would act on."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def table(rows: Sequence[Sequence[str]], align: str) -> str:
+    """Lay out rows, indented. ``align`` has a ``<`` or ``>`` for each column."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(
+            f"{cell:{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True)
+        )
+        for row in rows
+    )
+    return "\n".join(f"  {line}".rstrip() for line in lines)
+
+
+def paragraphs(texts: Iterable[str]) -> str:
+    """Wrap and indent each text."""
+    wrapper = textwrap.TextWrapper(
+        WIDTH, "  ", "  ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(wrapper.fill(printable(text)) for text in texts)
+
+
+def section(title: str, *blocks: str) -> str:
+    """Put blocks of text under a title, skipping the empty ones."""
+    return f"{title}\n" + "\n\n".join(filter(None, blocks))

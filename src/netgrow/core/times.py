@@ -1,0 +1,56 @@
+"""Times: 64-bit integers, floats or ``datetime64``, masked where they are missing."""
+
+import numbers
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netgrow.core.arrays import Array
+from netgrow.core.errors import InputError
+
+Times = np.ma.MaskedArray[Any, Any]
+
+
+def as_times(values: ArrayLike) -> Times:
+    """Return numbers or dates as one array, with None, NaN and NaT masked."""
+    array = np.asarray(values)
+    if array.dtype.kind in "OUT":
+        items = array.ravel().tolist()
+        present = [item for item in items if item is not None]
+        if all(isinstance(item, numbers.Real) for item in present):
+            filled = np.array([0 if item is None else item for item in items])
+            if filled.dtype != object:
+                return np.ma.masked_where([item is None for item in items], as_times(filled))
+        try:
+            array = np.array(items, dtype="datetime64")
+        except (TypeError, ValueError) as error:
+            raise InputError(f"times must be all numbers or all ISO dates: {error}") from None
+    if array.dtype.kind == "M":
+        return np.ma.MaskedArray(array, np.isnat(array))
+    if array.dtype.kind in "iu":
+        return np.ma.MaskedArray(array.astype(np.int64))
+    if array.dtype.kind != "f" or np.isinf(array).any():
+        raise InputError(f"times must be finite numbers or dates, got {array!r}")
+    return np.ma.MaskedArray(array.astype(np.float64), np.isnan(array))
+
+
+def as_time(value: Any, *, like: Array) -> Any:
+    """Return one time that can be compared with the times ``like``."""
+    time = as_times([value])
+    if np.ma.is_masked(time) or (time.dtype.kind == "M") != (like.dtype.kind == "M"):
+        kind = "a date" if like.dtype.kind == "M" else "a number"
+        raise InputError(f"the time must be {kind}, like this history's; got {value!r}")
+    return time.data[0]
+
+
+def following(node_times: Array, edge_times: Array, n_steps: int) -> Array:
+    """Return the times of steps after all those given: whole units, one apart."""
+    ends = np.concatenate([node_times[-1:], edge_times[-1:]])
+    last = ends.max() if len(ends) else np.zeros((), node_times.dtype)
+    if last.dtype.kind == "f":
+        last = np.floor(last)  # so that two legs round like one
+    steps = np.arange(1, n_steps + 1)
+    return last + (
+        steps.astype(f"m8[{np.datetime_data(last.dtype)[0]}]") if last.dtype.kind == "M" else steps
+    )

@@ -1,0 +1,31 @@
+"""Column names that say what a column holds."""
+
+import re
+
+ENDS = [
+    ("source", "target"),
+    ("source", "destination"),
+    ("source", "dest"),
+    ("src", "dst"),
+    ("src", "dest"),
+    ("src", "tgt"),
+    ("src", "trg"),
+    ("from", "to"),
+    ("origin", "destination"),
+    ("sender", "receiver"),
+    ("sender", "recipient"),
+    ("citing", "cited"),
+    ("node1", "node2"),
+    ("u", "v"),
+]
+VERTICES = ["id", "node", "vertex", "label", "name"]
+TIMES = {"time", "timestamp", "date", "datetime", "year", "t", "ts", "step", "when", "unixtime"}
+WEIGHTS = {"weight", "rating", "value", "count", "amount", "score", "sign", "type"}
+
+
+def key(name: str) -> str:
+    """Reduce a name to what matters: ``FromNodeId``, ``from_id`` and ``FROM`` are alike."""
+    return re.sub(r"(?<=.)(node)?(id)?$", "", re.sub(r"[\W_]", "", name.casefold()), count=1)
+
+
+KNOWN = {name for pair in ENDS for name in pair} | {*VERTICES, *TIMES, *WEIGHTS}

@@ -1,0 +1,110 @@
+"""Columns of text as times."""
+
+import numpy as np
+import polars as pl
+
+from netgrow.core.times import Times
+
+MISSING = ["", "na", "n/a", "nan", "nat", "null", "none", "\\n"]
+
+_DAYS = [
+    *(f"%Y{mark}%m{mark}%d" for mark in "-/."),
+    *(f"%d{mark}%m{mark}%Y" for mark in "-/."),
+    *(f"%m{mark}%d{mark}%Y" for mark in "-/"),
+    *("%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y"),  # %B also reads "Jan"
+]
+_CLOCKS = [
+    "",
+    " %H:%M:%S%.f",
+    " %H:%M",
+    " %H:%M:%S%.f%#z",
+    " %H:%M%#z",
+    " %I:%M:%S %p",
+    " %I:%M %p",
+]
+
+# Values that no weight or rating keeps within: years, or Unix times from 1980 to 2100.
+_EVIDENT_RANGES = [(1900, 2100), *((3.2e8 * unit, 4.1e9 * unit) for unit in (1, 1e3, 1e6, 1e9))]
+_SAMPLE_ROWS = 200
+
+
+class AmbiguousDatesError(ValueError):
+    """Every date reads both day first and month first."""
+
+
+def parse(column: pl.Series) -> tuple[Times, pl.Series]:
+    """Return a column's numbers or dates, masked where missing, and flags for unreadable cells."""
+    values = column.cast(pl.Int64, strict=False)
+    if values.null_count() > column.null_count():
+        column = _without_missing(column)
+    if values.null_count() > column.null_count():
+        values = _as_floats(column)
+    if (
+        2 * values.count() <= column.count()
+        and (dates := _as_dates(column)).count() > values.count()
+    ):
+        values = dates
+    array = values.to_physical().fill_null(0).to_numpy()
+    if isinstance(values.dtype, pl.Datetime):
+        array = array.view(f"datetime64[{values.dtype.time_unit}]")
+        if np.array_equal(days := array.astype("datetime64[D]"), array):
+            array = days
+    return np.ma.MaskedArray(
+        array, values.is_null().to_numpy()
+    ), values.is_null() & column.is_not_null()
+
+
+def holds_dates(column: pl.Series) -> bool:
+    """Tell whether most of a column's first cells are dates."""
+    sample = _without_missing(column.drop_nulls().head(_SAMPLE_ROWS))
+    if not sample.str.contains(r"\d{4}").any() or 2 * _as_floats(sample).count() > sample.count():
+        return False
+    return 2 * max(_read_as(sample, day).count() for day in _DAYS) > sample.count()
+
+
+def holds_clock_times(column: pl.Series) -> bool:
+    """Tell whether a column starts with times of day."""
+    sample = column.drop_nulls().head(_SAMPLE_ROWS)
+    return 2 * sample.str.contains(r"^\d\d?:\d\d").sum() > len(sample)
+
+
+def holds_evident_numbers(column: pl.Series) -> bool:
+    """Tell whether a column's numbers can only be years or Unix times."""
+    numbers = _as_floats(column).drop_nulls().to_numpy()
+    if 2 * len(numbers) <= column.count():
+        return False
+    return any(low <= numbers.min() and numbers.max() <= high for low, high in _EVIDENT_RANGES)
+
+
+def _without_missing(column: pl.Series) -> pl.Series:
+    return column.set(column.str.to_lowercase().is_in(MISSING).fill_null(False), None)
+
+
+def _as_floats(column: pl.Series) -> pl.Series:
+    numbers = column.cast(pl.Float64, strict=False)
+    return numbers.set(~numbers.is_finite().fill_null(True), None)
+
+
+def _as_dates(column: pl.Series) -> pl.Series:
+    """Read a column in the spelling that fits most of it."""
+    sample = column.drop_nulls().head(_SAMPLE_ROWS)
+    counts = {day: _read_as(sample, day).count() for day in _DAYS}
+    readings = [_read_as(column, day) for day in _DAYS if counts[day] == max(counts.values())]
+    best = max(readings, key=pl.Series.count)
+    if any(other.count() == best.count() and not other.equals(best) for other in readings):
+        raise AmbiguousDatesError
+    return best
+
+
+def _read_as(column: pl.Series, day: str) -> pl.Series:
+    """Read dates in one spelling, with or without a time of day. Zones become UTC."""
+    texts = column.str.replace(r"(\d)T(\d)", "$1 $2").str.replace(r" ?(UTC|GMT)$", "Z")
+    texts = texts.set(~texts.str.contains(r"\d{4}").fill_null(True), None)  # the century matters
+    is_fine = texts.str.contains(r"\.\d{7}").any()
+    dtype = pl.Datetime("ns" if is_fine else "us")
+    dates = texts.clear(len(texts)).cast(dtype)
+    for clock in _CLOCKS:
+        if dates.count() < texts.count():
+            more = texts.str.to_datetime(day + clock, time_unit=dtype.time_unit, strict=False)
+            dates = dates.fill_null(more.dt.replace_time_zone(None))
+    return dates

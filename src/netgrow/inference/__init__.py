@@ -1,0 +1,1 @@
+"""Inference: which rule or model grew a history, and with what parameters."""

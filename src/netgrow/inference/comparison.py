@@ -1,0 +1,145 @@
+"""Rank rules by how well they predict."""
+
+import dataclasses
+from collections.abc import Iterable
+from typing import Any
+
+from netgrow.core import text
+from netgrow.core.arrays import Floats
+from netgrow.core.errors import InputError
+from netgrow.core.history import History
+from netgrow.core.result import Result
+from netgrow.inference.data_summary import DataSummary
+from netgrow.inference.fitting import Fit, RuleLike, as_rule, fit_likelihood, require_choices
+from netgrow.inference.held_out import HeldOut
+from netgrow.inference.maximize import FLAT
+from netgrow.rules import RULES
+from netgrow.rules.events import Events
+from netgrow.rules.uniform import Uniform
+
+TIE = 2.0  # standard errors
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class RankedFit(Fit):
+    """A fit to the whole history, with how well the rule predicted the held-out part.
+
+    Attributes
+    ----------
+    held_out_gain, held_out_stderr
+        The log-likelihood above that of `Uniform`, in nats per held-out edge.
+    tied_for_first
+        Whether its gain is the highest, or within two standard errors of the highest.
+    """
+
+    held_out_gain: float
+    held_out_stderr: float
+    tied_for_first: bool
+
+    def estimate_fields(self) -> dict[str, Any]:
+        """Return the fields of one entry in a ranking."""
+        return super().estimate_fields() | {
+            "held_out_gain": self.held_out_gain,
+            "held_out_stderr": self.held_out_stderr,
+            "tied_for_first": self.tied_for_first,
+        }
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Comparison(Result):
+    """Rules ranked by held-out gain, with the simplest first among statistical ties."""
+
+    ranking: tuple[RankedFit, ...]
+    n_held_out: int
+
+    @property
+    def data(self) -> DataSummary:
+        """What became of the input's rows."""
+        return self.ranking[0].data
+
+    def fields(self) -> dict[str, Any]:
+        """Return what `to_dict` holds besides the version."""
+        return {
+            "data": self.data.to_dict(),
+            "held_out_edges": self.n_held_out,
+            "ranking": [entry.estimate_fields() for entry in self.ranking],
+        }
+
+    def summary(self) -> str:
+        """Return the data and the ranking as text."""
+        has_tie = sum(entry.tied_for_first for entry in self.ranking) > 1
+        rows = [("rule", "held-out gain", "std. error", "log-likelihood", "estimate")]
+        for entry in self.ranking:
+            rows += [
+                (
+                    entry.name + (" *" if has_tie and entry.tied_for_first else ""),
+                    f"{entry.held_out_gain:z.4f}",
+                    text.number(entry.held_out_stderr, precision=1e-3),
+                    f"{entry.log_likelihood:z,.2f}",
+                    "; ".join(
+                        f"{name} = {e.format(e.estimate)} ({e.format_interval()})"
+                        for name, e in entry.params.items()
+                    ),
+                )
+            ]
+        notes = [
+            "Held-out gain is how much better than uniform choice a rule predicts the last "
+            f"{text.counted(self.n_held_out, 'scored edge')} when fitted to those before, in nats "
+            "per edge. Estimates, with 95% intervals, and log-likelihoods use the whole history."
+        ]
+        if has_tie:
+            notes += ["* These predict equally well, within error; the simplest comes first."]
+        notes += [f"{entry.name}: {caveat}" for entry in self.ranking for caveat in entry.caveats]
+        ranking = text.section("Ranking", text.table(rows, "<>>><"), text.paragraphs(notes))
+        return f"{self.data.summary()}\n\n{ranking}"
+
+
+def compare(history: History, rules: Iterable[RuleLike] | None = None) -> Comparison:
+    """Fit rules to a history and rank them by held-out gain.
+
+    Each rule is fitted to the first 80% of the scored edges and predicts the rest. A
+    ranking is relative: the first rule may still describe the network poorly.
+
+    Parameters
+    ----------
+    rules
+        Names, classes or instances; by default, every rule of the catalogue.
+
+    Examples
+    --------
+    >>> import netgrow as ng
+    >>> history = ng.NonlinearAttachment(m=3, beta=0.5).grow(100_000, rng=1)
+    >>> [entry.name for entry in ng.compare(history).ranking]
+    ['power', 'linear', 'uniform']
+    """
+    named = RULES if rules is None else [rules] if isinstance(rules, str) else rules
+    candidates = list(dict.fromkeys(map(as_rule, named)))
+    if not candidates:
+        raise InputError(f"give at least one rule to compare, such as {', '.join(RULES)}")
+    events = Events.of(history)
+    require_choices(events)
+    held_out = HeldOut(events)
+    baseline = held_out.predict(Uniform())
+    predictions = [held_out.predict(rule) for rule in candidates]
+    ranking = []
+    for index, tied in _rank(held_out, predictions, [len(r.estimated()) for r in candidates]):
+        whole = fit_likelihood(candidates[index].likelihood(events), {})
+        gain = held_out.gain(predictions[index], baseline)
+        ranking += [RankedFit(*vars(whole).values(), *gain, tied_for_first=tied)]
+    return Comparison(tuple(ranking), held_out.n_edges)
+
+
+def _rank(held_out: HeldOut, predictions: list[Floats], sizes: list[int]) -> list[tuple[int, bool]]:
+    """Order predictions, given each rule's number of parameters; flag those tied for first."""
+
+    def tied_with_best(indices: list[int]) -> list[int]:
+        best = predictions[indices[0]]
+        gains = ((index, held_out.gain(predictions[index], best)) for index in indices[1:])
+        return indices[:1] + [i for i, gain in gains if gain.value >= -TIE * gain.stderr - FLAT]
+
+    remaining = sorted(range(len(predictions)), key=lambda index: -predictions[index].sum())
+    first, order = tied_with_best(remaining), []
+    while remaining:
+        order.append(min(tied_with_best(remaining), key=sizes.__getitem__))
+        remaining.remove(order[-1])
+    return [(index, index in first) for index in order]

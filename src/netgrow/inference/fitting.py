@@ -1,0 +1,220 @@
+"""Fit one rule or model by maximum likelihood."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from netgrow.core import text
+from netgrow.core.errors import InputError
+from netgrow.core.history import History
+from netgrow.core.parameters import Parameterized
+from netgrow.core.result import SEARCH_LIMIT, Estimate, Result
+from netgrow.inference.data_summary import DataSummary
+from netgrow.inference.maximize import FLAT, highest_peak, objective
+from netgrow.inference.uncertainty import estimates
+from netgrow.models import MODELS
+from netgrow.models.base import Model
+from netgrow.rules import RULES
+from netgrow.rules.base import Rule
+from netgrow.rules.events import Events
+from netgrow.rules.likelihood import Likelihood
+
+RuleLike = str | Rule | type[Rule]
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Fit(Result):
+    """A rule or model fitted to a history.
+
+    Attributes
+    ----------
+    fitted
+        The rule or model at its estimates, ready to score, replay or grow.
+    params
+        An `Estimate` for each parameter that was estimated.
+    converged
+        Whether the search found a finite maximum that the data determine.
+    caveats
+        Sentences on whatever makes the estimates less than they seem.
+    """
+
+    fitted: Parameterized
+    params: Mapping[str, Estimate]
+    log_likelihood: float
+    converged: bool
+    caveats: tuple[str, ...]
+    data: DataSummary
+
+    @property
+    def name(self) -> str:
+        """The name of the rule or model."""
+        return self.fitted.name
+
+    @property
+    def on_boundary(self) -> bool:
+        """Whether any estimate is at an end of its range."""
+        return any(estimate.on_boundary for estimate in self.params.values())
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The parameters that were given, or read from the data, and not estimated."""
+        return {k: value for k, value in self.fitted.values().items() if k not in self.params}
+
+    def explain(self) -> str:
+        """Say what the estimates mean, where a rule can."""
+        complete = self.converged and self.params.keys() == self.fitted.estimated().keys()
+        return (
+            self.fitted.explain(self.params) if isinstance(self.fitted, Rule) and complete else ""
+        )
+
+    def estimate_fields(self) -> dict[str, Any]:
+        """Return the fields that belong to this fit, and not to its data."""
+        return {
+            "name": self.name,
+            "kind": "rule" if isinstance(self.fitted, Rule) else "model",
+            "params": {name: dataclasses.asdict(value) for name, value in self.params.items()},
+            "settings": self.settings,
+            "log_likelihood": self.log_likelihood,
+            "converged": self.converged,
+            "on_boundary": self.on_boundary,
+            "caveats": self.caveats,
+        }
+
+    def fields(self) -> dict[str, Any]:
+        """Return what `to_dict` holds besides the version."""
+        return {"data": self.data.to_dict(), **self.estimate_fields()}
+
+    def summary(self) -> str:
+        """Return the data, the estimates and their meaning as text."""
+        kind = "rule, by the choice likelihood"
+        if isinstance(self.fitted, Model):
+            kind = "model, by its own likelihood"
+        rows = [
+            (name, e.format(e.estimate), e.format(e.stderr), e.format_interval())
+            for name, e in self.params.items()
+        ]
+        header = ("parameter", "estimate", "std. error", "95% interval")
+        facts = [f"Log-likelihood {self.log_likelihood:z,.2f}."]
+        if self.settings:
+            facts += ["With " + ", ".join(f"{k} = {v}" for k, v in self.settings.items()) + "."]
+        body = text.section(
+            f"Fit of the {self.name} {kind}",
+            text.table([header, *rows], "<>><") if rows else "",
+            text.paragraphs([" ".join(facts)]),
+            text.paragraphs(filter(None, [self.explain(), *self.caveats])),
+        )
+        return f"{self.data.summary()}\n\n{body}"
+
+
+def fit(
+    history: History, target: RuleLike | Model | type[Model], *, given: Any = None, **fixed: Any
+) -> Fit:
+    """Fit a rule by the choice likelihood, or a model by its own.
+
+    Parameters
+    ----------
+    target
+        A rule or model: its name, its class, or an instance whose settings (such as ``m``)
+        are kept and whose real-valued parameters are estimated.
+    given
+        For a model, the time or start graph after which steps are scored.
+    **fixed
+        Parameters to hold at a value. A model reads its other settings from the data.
+
+    Examples
+    --------
+    >>> import netgrow as ng
+    >>> history = ng.NonlinearAttachment(m=3, beta=0.5).grow(20_000, rng=1)
+    >>> round(ng.fit(history, "power").params["beta"].estimate, 1)
+    0.5
+    >>> ng.fit(history, ng.NonlinearAttachment).fitted.m
+    3
+    """
+    chosen = look_up(target, {**RULES, **MODELS}, (Rule, Model))
+    if unknown := fixed.keys() - chosen.parameters().keys():
+        raise InputError(
+            f"{chosen.name} has no parameter {min(unknown)!r}; "
+            f"it has {', '.join(chosen.parameters()) or 'none'}"
+        )
+    if isinstance(chosen, Model):
+        settings = {k: v for k, v in chosen.values().items() if k not in chosen.estimated()}
+        return fit_likelihood(chosen.likelihood(history, given=given, **settings | fixed), fixed)
+    if isinstance(chosen, type) and issubclass(chosen, Model):
+        return fit_likelihood(chosen.likelihood(history, given=given, **fixed), fixed)
+    if given is not None:
+        raise InputError("given applies to a model's own likelihood; a rule scores every choice")
+    rule = dataclasses.replace(as_rule(chosen), **fixed)
+    return fit_likelihood(rule.likelihood(Events.of(history)), fixed)
+
+
+def look_up(target: Any, catalogue: Mapping[str, Any], kinds: tuple[type, ...]) -> Any:
+    """Return the class that a name stands for, or the class or instance as it was given."""
+    found = catalogue.get(target.lower()) if isinstance(target, str) else target
+    if not issubclass(found if isinstance(found, type) else type(found), kinds):
+        raise InputError(f"expected one of {', '.join(catalogue)}; got {target!r}")
+    return found
+
+
+def as_rule(target: RuleLike) -> Rule:
+    """Return a rule, given it, its class or its name."""
+    found = look_up(target, RULES, (Rule,))
+    rule: Rule = found() if isinstance(found, type) else found
+    return rule
+
+
+def require_choices(events: Events) -> None:
+    """Raise unless there is something to score."""
+    if events.n_scored:
+        return
+    if events.history.n_edges == 0:
+        undated = events.history.provenance.n_undated
+        cause = f"all {undated:,} of its rows are undated" if undated else "it has no edges"
+        raise InputError(f"nothing can be fitted to this network: {cause}; check its columns")
+    if len(events.times) == 1:
+        raise InputError(
+            "nothing can be fitted to this network: all its edges have one time, and the order "
+            "of rows is never taken for time; give times with --time or --node-times"
+        )
+    raise InputError(
+        "nothing can be fitted to this network: no edge goes to a vertex that arrived earlier; "
+        "if it is directed, check which column is the --source and which the --target"
+    )
+
+
+def fit_likelihood(likelihood: Likelihood, fixed: Mapping[str, Any]) -> Fit:
+    """Maximize a likelihood over the real-valued parameters that are not fixed."""
+    require_choices(likelihood.events)
+    function = objective(likelihood, f"Fitting {likelihood.template.name}")
+    peak = highest_peak(likelihood, function, fixed)
+    params, caveats = {}, []
+    if math.isfinite(peak.height):
+        params = estimates(function, peak)
+    else:
+        caveats.append("The fit did not converge: a choice in the data has probability zero.")
+    converged = peak.converged
+    for name, estimate in params.items():
+        axis = peak.axes[name]
+        if estimate.interval == (axis.low, axis.high) and all(
+            abs(function(peak.values | {name: axis.at(position)}) - peak.height) < FLAT
+            for position in (0.2, 0.5, 0.8)
+        ):
+            converged = False
+            caveats.append(f"The fit did not converge: every value of {name} is equally likely.")
+        elif estimate.on_boundary:
+            caveats.append(_boundary_caveat(name, estimate))
+    if not (converged or caveats):
+        caveats.append("The fit did not converge: the search ran out of steps.")
+    fitted = dataclasses.replace(likelihood.template, **peak.values)
+    data = DataSummary.of(likelihood.events)
+    return Fit(fitted, params, peak.height, converged, tuple(caveats), data)
+
+
+def _boundary_caveat(name: str, estimate: Estimate) -> str:
+    where = f"is highest at the end of its range, {estimate.format(estimate.estimate)}"
+    if abs(estimate.estimate) >= SEARCH_LIMIT:
+        where = f"keeps rising toward {estimate.format(estimate.estimate)}"
+    return (
+        f"The estimate of {name} is on a boundary: the likelihood {where}. "
+        "It has no standard error; rely on the interval."
+    )

@@ -1,0 +1,114 @@
+"""Finding a likelihood's peak. It needs no derivatives, so a rule defines none."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from scipy import optimize
+
+from netgrow.core import progress
+from netgrow.core.result import SEARCH_LIMIT
+from netgrow.rules.likelihood import Likelihood
+
+Values = dict[str, float]
+Objective = Callable[[Values], float]
+
+_TOLERANCE = 1e-7  # on the unit scale of an axis
+_NEAR_END = 0.15
+FLAT = 1e-7  # a difference in log-likelihood that is only rounding
+
+
+class Axis(NamedTuple):
+    """A parameter's range, mapped from [0, 1] with a typical value in the middle."""
+
+    low: float
+    high: float
+    typical: float
+
+    def at(self, position: float) -> float:
+        """Return the value at a position, with infinite ends cut at the search limit."""
+        position = min(max(position, 1e-300), 1 - 1e-16)
+        odds = position / (1 - position)
+        if self.low > -math.inf and self.high < math.inf:
+            value = self.low + position * (self.high - self.low)
+        elif self.low > -math.inf:
+            value = self.low + max(self.typical - self.low, 1.0) * odds
+        elif self.high < math.inf:
+            value = self.high - max(self.high - self.typical, 1.0) / odds
+        else:
+            value = self.typical + (odds - 1 / odds) / 4
+        return self.clip(value)
+
+    def clip(self, value: float) -> float:
+        """Return the nearest value that is searched."""
+        low = -SEARCH_LIMIT if self.low == -math.inf else self.low
+        high = SEARCH_LIMIT if self.high == math.inf else self.high
+        return float(min(max(value, low), high))
+
+
+class Peak(NamedTuple):
+    """The best values found on some axes."""
+
+    values: Values
+    height: float
+    converged: bool
+    axes: Mapping[str, Axis]
+
+
+def objective(likelihood: Likelihood, task: str) -> Objective:
+    """Return the log-likelihood as a function of named values."""
+
+    def evaluate(values: Values) -> float:
+        progress.report(task)
+        return likelihood.evaluate(dataclasses.replace(likelihood.template, **values))
+
+    return evaluate
+
+
+def highest_peak(likelihood: Likelihood, function: Objective, fixed: Mapping[str, object]) -> Peak:
+    """Search the likelihood's regions in turn, for as long as they improve."""
+    free = {name: p for name, p in likelihood.template.estimated().items() if name not in fixed}
+    best = None
+    for region in likelihood.regions:
+        axes = {
+            name: Axis(*region.get(name, (p.low, p.high)), typical=p.default or 0.0)
+            for name, p in free.items()
+        }
+        peak = climb(function, axes)
+        if best and peak.height <= best.height + FLAT:
+            break
+        best = peak
+    assert best is not None
+    return best
+
+
+def climb(function: Objective, axes: Mapping[str, Axis]) -> Peak:
+    """Maximize a function that has one peak, which may be at an end of an axis."""
+
+    def values_at(positions: object) -> Values:
+        pairs = zip(axes.items(), np.atleast_1d(positions).tolist(), strict=True)
+        return {name: axis.at(position) for (name, axis), position in pairs}
+
+    def cost(positions: object) -> float:
+        return min(-function(values_at(positions)), 1e150)  # the optimizers cannot take inf
+
+    if not axes:
+        height = function({})
+        return Peak({}, height, math.isfinite(height), axes)
+    if len(axes) == 1:
+        found = optimize.minimize_scalar(cost, bounds=(0, 1), options={"xatol": _TOLERANCE})
+    else:
+        options = {"initial_tr_radius": 0.1, "final_tr_radius": _TOLERANCE}
+        middle, bounds = [0.5] * len(axes), [(0, 1)] * len(axes)
+        found = optimize.minimize(cost, middle, method="COBYQA", bounds=bounds, options=options)
+    values, height = values_at(found.x), -float(found.fun) if found.fun < 1e150 else -math.inf
+
+    # An optimizer only approaches an end, and stops anywhere on a plateau that leads to one.
+    for (name, axis), position in zip(axes.items(), np.atleast_1d(found.x), strict=True):
+        if min(position, 1 - position) < _NEAR_END:
+            at_end = values | {name: axis.clip(math.copysign(math.inf, position - 0.5))}
+            if (end_height := function(at_end)) >= height - FLAT:
+                values, height = at_end, end_height
+    return Peak(values, height, bool(found.success) and math.isfinite(height), axes)

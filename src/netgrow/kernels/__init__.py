@@ -1,0 +1,1 @@
+"""Compiled loops over plain arrays. Callers validate, allocate and explain."""

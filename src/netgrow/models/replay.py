@@ -1,0 +1,52 @@
+"""An observed schedule joined with a rule."""
+
+import numpy as np
+
+from netgrow import kernels
+from netgrow.core import progress
+from netgrow.core.errors import InputError
+from netgrow.core.history import History, Timeline
+from netgrow.core.provenance import Provenance
+from netgrow.core.seeds import Rng, seeding
+from netgrow.kernels import replay as kernel
+from netgrow.kernels.jit import uncached
+from netgrow.kernels.philox import Stream
+from netgrow.rules.base import Rule
+from netgrow.rules.events import Events
+
+
+def replay(history: History, rule: Rule, *, rng: Rng = None) -> History:
+    """Regrow a history on its own schedule, with a rule making every choice.
+
+    It keeps the vertices and their arrivals, the edges that are conditioned on, each set
+    event's chooser and size, and each batch's number of pair events. Loops and repeats
+    are left out. A set larger than its candidates takes them all.
+
+    Examples
+    --------
+    >>> import netgrow as ng
+    >>> history = ng.BarabasiAlbert(2).grow(100, rng=1)
+    >>> ng.replay(history, ng.Uniform(), rng=1)
+    <History: 100 vertices, 197 undirected edges>
+    """
+    events, seeds = Events.of(history), seeding(rng)
+    urn, graph = rule.urn(events), kernel.new_regrown(events.table)
+    is_ours = type(urn).__module__.startswith(kernels.__name__)
+    draw = kernel.replay if is_ours else uncached(kernel.replay)
+    stream = Stream(seeds.key, np.zeros(2, np.int64))
+    for batches in progress.chunks(len(events.times), 2**12, "Replaying"):
+        if not draw(events.table, urn, stream, graph, batches):
+            raise InputError(
+                f"{rule} puts so much weight on a few vertices that it keeps drawing the same "
+                "pairs among edges that share a time; use a less steep rule or finer times"
+            )
+    times = np.repeat(events.times, np.diff(graph.batch_edges))
+    settings = {"rule": rule.name, "params": rule.values()}
+    return History(
+        graph.edges[: len(times)],
+        history.n_nodes,
+        history.directed,
+        Provenance((f"Replayed under {rule}.",), settings, seeds.seed),
+        Timeline(times, history.node_times),
+        history.labels,
+    )

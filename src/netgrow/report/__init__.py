@@ -1,0 +1,1 @@
+"""The whole analysis, assembled for a reader."""

@@ -1,0 +1,112 @@
+"""Rules whose weight is a function of degree."""
+
+import abc
+import dataclasses
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from netgrow.core.arrays import Floats, Vertices
+from netgrow.core.errors import InputError
+from netgrow.core.history import History
+from netgrow.kernels.degree_urn import degree_sampler, degree_urn
+from netgrow.kernels.events import LogWeights
+from netgrow.kernels.sets import IMPOSSIBLE, LOG_ZERO
+from netgrow.kernels.token_sampler import token_sampler
+from netgrow.kernels.urn import Urn
+from netgrow.rules.base import Rule
+from netgrow.rules.degree_scorer import DegreeScorer
+from netgrow.rules.events import Events
+
+
+class Line(NamedTuple):
+    """A bound, ``intercept + slope * degree``, that a weight never exceeds.
+
+    ``exact`` says that the weight equals it from degree m on.
+    """
+
+    intercept: float
+    slope: float
+    exact: bool
+
+
+class Sampler(Protocol):
+    """Draws the edges of newcomers that each bring m."""
+
+    def attach(self, steps: Vertices, first_node: int) -> None:
+        """Fill ``steps[s, j]`` with edge j of newcomer ``first_node + s``."""
+
+
+@dataclasses.dataclass(frozen=True)
+class DegreeRule(Rule):
+    """A rule that weighs a vertex by its degree, or in-degree in a directed history.
+
+    Define `log_weight`. It is tabulated with NumPy and the table goes to shared compiled
+    code, so a new rule draws and scores at full speed with nothing more to compile.
+
+    Examples
+    --------
+    >>> import dataclasses, numpy as np, netgrow as ng
+    >>> @dataclasses.dataclass(frozen=True)
+    ... class Saturating(ng.DegreeRule):
+    ...     half: float = ng.parameter("degree of half the full weight", 5.0, low=0.01)
+    ...     def log_weight(self, degrees):
+    ...         return np.log((degrees + 1) / (degrees + 1 + self.half))
+    >>> history = ng.BarabasiAlbert(2).grow(100, rng=1)
+    >>> ng.fit(history, Saturating).name
+    'saturating'
+    """
+
+    @abc.abstractmethod
+    def log_weight(self, degrees: Floats) -> Floats:
+        """Return the natural log of each degree's weight; -inf for a weight of zero."""
+
+    def line(self, m: int) -> Line | None:
+        """Return a line close above the weight, if there is one: it gives a faster sampler."""
+        return None
+
+    def table(self, largest_degree: int) -> Floats:
+        """Return the log weights of the degrees from 0, with `LOG_ZERO` for zero."""
+        degrees = np.arange(largest_degree + 1, dtype=np.float64)
+        with np.errstate(all="ignore"):
+            logs = np.maximum(self.log_weight(degrees), LOG_ZERO, out=degrees)
+        if not logs.max() < -IMPOSSIBLE / 100:
+            raise InputError(
+                f"weights must be finite and at least 0, but {self} gives degree "
+                f"{np.argmin(logs < -IMPOSSIBLE / 100)} one that is not; change its parameters"
+            )
+        return logs
+
+    def weigh(self, events: Events) -> LogWeights:
+        """Return the weights that the events met."""
+        scorer = events.derived(DegreeScorer)
+        return scorer.weigh(self.table(scorer.largest_degree))
+
+    def urn(self, events: Events) -> Urn:
+        """Return an empty urn, with room to replay the events."""
+        n_nodes = events.table.n_nodes
+        return degree_urn(self.table(n_nodes), n_nodes, directed=events.table.directed)
+
+    def sampler(
+        self, start: History, n_nodes: int, *, m: int, replace: bool, key: np.uint64
+    ) -> Sampler:
+        """Return the fastest sampler that this rule's structure allows."""
+        line, sizes = self.line(m), (start.edges, start.n_nodes, n_nodes)
+        if line and line.exact:
+            log_weights = self.table(m)
+        else:
+            most_gained = (n_nodes - start.n_nodes) * (m if replace else 1)
+            log_weights = self.table(int(start.degrees().max(initial=m)) + m + most_gained)
+        if line is None:
+            if replace:
+                raise InputError(f"{self} cannot draw with replacement; set replace=False")
+            return degree_sampler(*sizes, m=m, log_weights=log_weights, key=key)
+        bounds = line.intercept + line.slope * np.maximum(np.arange(len(log_weights)), m)
+        acceptance = np.exp(log_weights) / bounds
+        if line.exact:
+            acceptance[m] = 1.0
+        # Past 1e100 tokens a vertex, its degree is lost to rounding anyway.
+        base = bounds[0] / max(line.slope, bounds[0] * 1e-100)
+        return token_sampler(
+            *sizes, m=m, base=base, acceptance=acceptance, replace=replace, key=key
+        )

@@ -1,0 +1,124 @@
+"""The choices made in a history, which every rule scores alike."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from netgrow.core import progress
+from netgrow.core.arrays import Array, Floats, Vertices
+from netgrow.core.history import History, require_history
+from netgrow.kernels import events as kernels
+from netgrow.kernels import sets
+from netgrow.kernels.events import EventTable, LogWeights
+
+T = TypeVar("T")
+
+
+class Scores(NamedTuple):
+    """The log-probability of each event."""
+
+    sets: Floats
+    pairs: Floats
+
+    def total(self) -> float:
+        """Return the log-likelihood."""
+        # The extra digits keep the order of rows out of the last bit.
+        return float(self.sets.sum(dtype=np.longdouble) + self.pairs.sum(dtype=np.longdouble))
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Events:
+    """A history's set and pair events, batch by batch.
+
+    Attributes
+    ----------
+    table
+        The events as arrays, which kernels can take.
+    times
+        Each batch's time.
+    n_loops, n_repeats
+        The edges that were left out.
+    """
+
+    history: History
+    table: EventTable
+    times: Array
+    n_loops: int = 0
+    n_repeats: int = 0
+    _derived: dict[Any, Any] = dataclasses.field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, history: History) -> "Events":
+        """Return the events of the choice likelihood, which leaves out loops and repeats."""
+        require_history(history)
+        edges, times = history.edges, history.times
+        loops = edges[:, 0] == edges[:, 1]
+        repeats = kernels.find_repeats(edges, history.n_nodes, directed=history.directed)
+        n_loops, n_repeats = int(np.count_nonzero(loops)), int(np.count_nonzero(repeats))
+        if n_loops or n_repeats:
+            kept = ~(loops | repeats)
+            edges, times = edges.compress(kept, axis=0), times[kept]
+        starts = np.flatnonzero(np.concatenate([[True], times[1:] != times[:-1]])[: len(times)])
+        n_old = np.searchsorted(history.node_times, times[starts])
+        table = tabulate(history, edges, starts, n_old)
+        return cls(history, table, times[starts], n_loops, n_repeats)
+
+    @property
+    def n_scored(self) -> int:
+        """The number of edges in events."""
+        return len(self.table.targets) + len(self.table.pairs)
+
+    def scored_before(self) -> Array:
+        """Return the number of scored edges before each batch, and after the last."""
+        return self.table.set_targets[self.table.batch_sets] + self.table.batch_pairs
+
+    def head(self, n_batches: int) -> "Events":
+        """Return the events of the first batches."""
+        return Events(self.history, kernels.head(self.table, n_batches), self.times[:n_batches])
+
+    def one_by_one(self) -> "Events":
+        """Return these events with each target as a set of its own: draws with replacement."""
+        table = self.table
+        singles = table._replace(
+            batch_sets=table.set_targets[table.batch_sets],
+            choosers=np.repeat(table.choosers, np.diff(table.set_targets)),
+            set_targets=np.arange(len(table.targets) + 1),
+        )
+        return Events(self.history, singles, self.times)
+
+    def derived(self, prepare: Callable[[EventTable], T]) -> T:
+        """Return ``prepare(self.table)``, computed once for all rules and parameters."""
+        if prepare not in self._derived:
+            self._derived[prepare] = prepare(self.table)
+        prepared: T = self._derived[prepare]
+        return prepared
+
+    def score(self, weights: LogWeights, *, ordered: bool = False) -> Scores:
+        """Turn a rule's weights into probabilities: of sets, or of their order of drawing."""
+        offsets, out = self.table.set_targets, np.empty(len(weights.rest))
+        if ordered:
+            sets.score_sequences(weights.chosen, offsets, weights.rest, out)
+        else:
+            scratch = self.derived(_scratch)
+            for first, last in progress.chunks(len(out), 2**14):
+                part = slice(first, last)
+                sets.score_sets(
+                    weights.chosen, offsets[first:], weights.rest[part], scratch, out[part]
+                )
+        for scores in out, weights.pairs:
+            scores[scores < sets.IMPOSSIBLE] = -np.inf
+        return Scores(out, weights.pairs)
+
+
+def tabulate(history: History, edges: Vertices, starts: Array, n_old: Array) -> EventTable:
+    """Group edges into events, given where each batch starts and how many vertices are old."""
+    edges = edges.view()
+    edges.flags.writeable = False  # like a history's own, so that each kernel compiles once
+    offsets = np.append(starts, len(edges))
+    return kernels.tabulate(edges, offsets, n_old, history.n_nodes, directed=history.directed)
+
+
+def _scratch(table: EventTable) -> sets.Scratch:
+    return sets.new_scratch(int(np.diff(table.set_targets).max(initial=0)))
