@@ -129,9 +129,8 @@ def _describe(entry: type["Parameterized"]) -> str:
         )
         for name, p in entry.parameters().items()
     ]
-    return "\n".join(
-        filter(None, [f"  {entry.name}: {entry.headline()}", rows and text.table(rows, "<<<")])
-    )
+    title = f"  {entry.name}: {entry.headline()}"
+    return f"{title}\n{text.table(rows, '<<<')}" if rows else title
 
 
 def _entry(entry: type["Parameterized"]) -> dict[str, Any]:

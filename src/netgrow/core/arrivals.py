@@ -1,6 +1,6 @@
 """When each vertex and edge arrives, given rows in any order."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class Ordered(NamedTuple):
     node_times: Array
     edges: Vertices
     times: Array
-    counts: dict[str, int]
+    counts: dict[str, Any]
 
 
 def order_by_arrival(rows: Rows) -> Ordered:

@@ -18,7 +18,7 @@ def find_ends(
     ]
     taken = [index for index in (*given, time) if index is not None]
     if len(set(taken)) < len(taken):
-        table.ask(
+        raise table.question(
             "one column cannot have two roles", "Give --source, --target and --time different ones"
         )
     spare = _named_ends(table) or _possible_vertices(table, exclude=[time])
@@ -29,7 +29,7 @@ def find_ends(
         and len(spare) != n_needed
         and (len(spare) < n_needed or _has_other_names(table, spare))
     ):
-        table.ask(
+        raise table.question(
             "it is not evident which columns hold the ends of an edge", "Pass --source and --target"
         )
     first, second = (spare.pop(0) if index is None else index for index in given)
@@ -63,7 +63,7 @@ def find_vertex(table: Table, time: int | None) -> int:
     """Return the column of a vertex table that holds the labels."""
     named = [table.keys.index(name) for name in names.VERTICES if name in table.keys]
     if not (found := named or _possible_vertices(table, exclude=[time])):
-        table.ask("no column holds the vertices' labels", "Name that column id")
+        raise table.question("no column holds the vertices' labels", "Name that column id")
     return found[0]
 
 

@@ -120,7 +120,9 @@ def _find_time(table: Table, ends: tuple[int, int], *, is_optional: bool) -> int
     found = columns.evident_times(table, others)
     if len(found) > 1 or (others and not found and not is_optional):
         problem = "several columns could hold" if found else "no column evidently holds"
-        table.ask(f"{problem} the edges' times", "Pass --time with the column, or --no-time")
+        raise table.question(
+            f"{problem} the edges' times", "Pass --time with the column, or --no-time"
+        )
     return found[0] if found else None
 
 
@@ -132,7 +134,9 @@ def _read_node_times(path: Path, column: Column | None) -> _NodeTimes:
         others = [other for other in table.filled_columns() if other != vertex]
         found = others if len(others) == 1 else columns.evident_times(table, others)
         if len(found) != 1:
-            table.ask("it is not evident which column holds the times", "Pass --node-time-column")
+            raise table.question(
+                "it is not evident which column holds the times", "Pass --node-time-column"
+            )
         index = found[0]
     labels = table.column(vertex)
     table.refuse_first(labels.is_null(), "its label is empty; fill it in or remove the line")

@@ -6,7 +6,6 @@ import itertools
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import NoReturn
 
 import polars as pl
 
@@ -87,7 +86,7 @@ class Table:
         if name.isdecimal() and 1 <= int(name) <= self.layout.width:
             return int(name) - 1
         problem = "several columns named" if found else "no column"
-        self.ask(f"it has {problem} {column!r}", f"Give {option} one's name or number")
+        raise self.question(f"it has {problem} {column!r}", f"Give {option} one's name or number")
 
     def title(self, index: int) -> str:
         """Name a column for the user."""
@@ -104,13 +103,13 @@ class Table:
             + (f"; skipped {counts}" if counts else "")
         )
 
-    def ask(self, problem: str, remedy: str) -> NoReturn:
-        """Stop, showing the columns, because the user has to say which to use."""
+    def question(self, problem: str, remedy: str) -> InputError:
+        """Return an error that shows the columns, for when the user has to say which to use."""
         shown = "; ".join(
             f"{self.title(i)}: " + ", ".join(repr(v[:25]) for v in column.drop_nulls().head(2))
             for i, column in enumerate(self.cells.get_columns()[:12])
         )
-        raise InputError(f"{self.path}: {problem}. It has {shown}. {remedy}")
+        return InputError(f"{self.path}: {problem}. It has {shown}. {remedy}")
 
     def refuse_first(self, faulty: pl.Series, problem: str) -> None:
         """Stop at the first faulty row, quoting its line."""

@@ -125,7 +125,14 @@ def compare(history: History, rules: Iterable[RuleLike] | None = None) -> Compar
     for index, tied in _rank(held_out, predictions, [len(r.estimated()) for r in candidates]):
         whole = fit_likelihood(candidates[index].likelihood(events), {})
         gain = held_out.gain(predictions[index], baseline)
-        ranking += [RankedFit(*vars(whole).values(), *gain, tied_for_first=tied)]
+        ranking += [
+            RankedFit(
+                **vars(whole),
+                held_out_gain=gain.value,
+                held_out_stderr=gain.stderr,
+                tied_for_first=tied,
+            )
+        ]
     return Comparison(tuple(ranking), held_out.n_edges)
 
 

@@ -3,12 +3,13 @@
 import dataclasses
 import math
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize
 
 from netgrow.core import progress
+from netgrow.core.arrays import Floats
 from netgrow.core.result import SEARCH_LIMIT
 from netgrow.rules.likelihood import Likelihood
 
@@ -87,22 +88,27 @@ def highest_peak(likelihood: Likelihood, function: Objective, fixed: Mapping[str
 def climb(function: Objective, axes: Mapping[str, Axis]) -> Peak:
     """Maximize a function that has one peak, which may be at an end of an axis."""
 
-    def values_at(positions: object) -> Values:
+    def values_at(positions: float | Floats) -> Values:
         pairs = zip(axes.items(), np.atleast_1d(positions).tolist(), strict=True)
         return {name: axis.at(position) for (name, axis), position in pairs}
 
-    def cost(positions: object) -> float:
+    def cost(positions: float | Floats) -> float:
         return min(-function(values_at(positions)), 1e150)  # the optimizers cannot take inf
 
     if not axes:
         height = function({})
         return Peak({}, height, math.isfinite(height), axes)
+    found: Any
     if len(axes) == 1:
         found = optimize.minimize_scalar(cost, bounds=(0, 1), options={"xatol": _TOLERANCE})
     else:
-        options = {"initial_tr_radius": 0.1, "final_tr_radius": _TOLERANCE}
-        middle, bounds = [0.5] * len(axes), [(0, 1)] * len(axes)
-        found = optimize.minimize(cost, middle, method="COBYQA", bounds=bounds, options=options)
+        found = optimize.minimize(
+            cost,
+            np.full(len(axes), 0.5),
+            method="COBYQA",
+            bounds=[(0, 1)] * len(axes),
+            options={"initial_tr_radius": 0.1, "final_tr_radius": _TOLERANCE},
+        )
     values, height = values_at(found.x), -float(found.fun) if found.fun < 1e150 else -math.inf
 
     # An optimizer only approaches an end, and stops anywhere on a plateau that leads to one.

@@ -37,11 +37,13 @@ def recount(table: EventTable, log_weights: Floats, out: LogWeights) -> None:
         n_batches = max(n_batches, int(np.searchsorted(offsets, last, side="right")))
     if not n_batches:
         return
-    by_degree = np.zeros((3, len(log_weights)), np.int64)
+    counts, present, slots = np.zeros((3, len(log_weights)), np.int64)
     census = _Census(
-        log_weights,
-        np.zeros(table.n_nodes, np.int64),
-        *by_degree,
+        log_weights=log_weights,
+        degrees=np.zeros(table.n_nodes, np.int64),
+        counts=counts,
+        present=present,
+        slots=slots,
         sizes=np.zeros(2, np.int64),
         last_link=np.full(table.n_nodes, _END, np.int64),
         earlier_link=np.empty(2 * table.batch_edges[n_batches], np.int64),

@@ -134,7 +134,7 @@ def _find_levels(
 
 
 @inlined
-def _swap(members: Indices, first: int, second: int) -> None:
+def _swap(members: Indices, first: int, second: int | np.uint32) -> None:
     members[first], members[second] = members[second], members[first]
 
 

@@ -25,6 +25,7 @@ class Kernel:
         self.__doc__ = function.__doc__
 
     def __call__(self, *arguments: Any) -> Any:
+        """Run the compiled function."""
         return self._dispatcher(*arguments)
 
     @property

@@ -34,7 +34,7 @@ def new_regrown(table: EventTable) -> Regrown:
 
 
 @inlined
-def _slot(graph: Regrown, source: int, target: int, directed: bool) -> int:
+def _slot(graph: Regrown, source: int, target: int, directed: bool) -> np.int64:
     """Return the slot that holds an edge, or the empty one that would."""
     if not directed:
         source, target = max(source, target), min(source, target)

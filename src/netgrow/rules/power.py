@@ -52,5 +52,6 @@ class Power(DegreeRule):
             meaning = "attachment is preferential, and may be proportional to degree (linear)"
         text = f"A vertex weighs its degree to the power beta = {beta}: {meaning}."
         if not (beta.on_boundary or low <= 0 <= high) and abs(beta.estimate) < 10:
-            text += f" Twice the links make a vertex {2**beta.estimate:.2f} times as likely to be chosen."
+            factor = 2**beta.estimate
+            text += f" Twice the links make a vertex {factor:.2f} times as likely to be chosen."
         return text
