@@ -52,6 +52,7 @@ class Parameter:
             valid = (
                 self.kind is not bool
                 and isinstance(value, numbers.Real)
+                and not (isinstance(value, int) and value.bit_length() > 1000)  # not for a float
                 and self.low <= float(value) <= self.high
                 and math.isfinite(value)
                 and (self.kind is float or value == math.floor(value))

@@ -1,5 +1,6 @@
 """Times: 64-bit integers, floats or ``datetime64``, masked where they are missing."""
 
+import contextlib
 import numbers
 from typing import Any
 
@@ -16,12 +17,15 @@ def as_times(values: ArrayLike) -> Times:
     """Return numbers or dates as one array, with None, NaN and NaT masked."""
     array = np.asarray(values)
     if array.dtype.kind in "OUT":
-        items = array.ravel().tolist()
-        present = [item for item in items if item is not None]
-        if all(isinstance(item, numbers.Real) for item in present):
+        items = [_as_number_or_date(item) for item in array.ravel().tolist()]
+        missing = [item is None for item in items]
+        kinds = {isinstance(item, numbers.Real) for item in items if item is not None}
+        if kinds != {False}:
+            if False in kinds:
+                raise InputError("times must be all numbers or all ISO dates, not some of each")
             filled = np.array([0 if item is None else item for item in items])
             if filled.dtype != object:
-                return np.ma.masked_where([item is None for item in items], as_times(filled))
+                return np.ma.masked_where(missing, as_times(filled))
         try:
             array = np.array(items, dtype="datetime64")
         except (TypeError, ValueError) as error:
@@ -33,6 +37,14 @@ def as_times(values: ArrayLike) -> Times:
     if array.dtype.kind != "f" or np.isinf(array).any():
         raise InputError(f"times must be finite numbers or dates, got {array!r}")
     return np.ma.MaskedArray(array.astype(np.float64), np.isnan(array))
+
+
+def _as_number_or_date(item: Any) -> Any:
+    """Return None for a missing time, and a numeral as its number: NumPy would see a year."""
+    for number in (int, float) if isinstance(item, str) else ():
+        with contextlib.suppress(ValueError):
+            return _as_number_or_date(number(item))
+    return None if item is None or item != item or item == "" else item
 
 
 def as_time(value: Any, *, like: Array) -> Any:

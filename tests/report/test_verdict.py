@@ -1,0 +1,41 @@
+import pytest
+
+import netgrow as ng
+from histories import EXAMPLE, from_rows
+
+
+def verdict(history):
+    return " ".join(ng.analyze(history).verdict)
+
+
+@pytest.mark.parametrize(
+    ("model", "words"),
+    [
+        (ng.NonlinearAttachment(3, 0.5), "(sublinear)"),
+        (ng.NonlinearAttachment(3, 1.3), "(superlinear)"),
+        (ng.BarabasiAlbert(3), "(linear)"),
+        (ng.BarabasiAlbert(3, -2), "poorly linked vertices do worse"),
+        (ng.NonlinearAttachment(3, 0), "No rule tried predicts"),
+    ],
+    ids=str,
+)
+def test_it_names_what_was_planted_and_claims_no_fit(model, words):
+    text = verdict(model.grow(20_000, rng=1))
+    assert words in text
+    assert "does not show that any of them fits" in text
+
+
+def test_avoiding_hubs_is_not_called_preferential():
+    text = verdict(ng.replay(ng.BarabasiAlbert(3).grow(5_000, rng=1), ng.Power(-1), rng=1))
+    assert "well-linked vertices are avoided" in text
+    assert "preferential" not in text
+
+
+def test_a_tiny_history_gets_no_verdict():
+    assert verdict(from_rows(EXAMPLE)).startswith("There is too little to go on")
+
+
+def test_coarse_times_are_pointed_out():
+    history = ng.BarabasiAlbert(3).grow(5_000, rng=1)
+    assert "coarse" not in verdict(history)
+    assert "coarse" in verdict(ng.History.from_edges(history.edges, history.times // 250))
