@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 import polars as pl
 from xopen import xopen
 
 from netgrow.core import progress
+from netgrow.core.arrays import Array
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 
@@ -30,12 +32,23 @@ def check_destination(path: Path) -> str:
 
 
 def write_rows(history: History, stream: IO[bytes], separator: str = ",") -> None:
-    """Write the edges, by vertex number, under a header."""
+    """Write the edges by vertex number, then a row for each vertex that they do not date."""
     stream.write(separator.join(["source", "target", "time\n"]).encode())
+    is_early = np.ones(history.n_nodes, np.bool_)  # has no edge when it arrives
     for first, last in progress.chunks(history.n_edges, 2**20, "Writing"):
         edges, times = history.edges[first:last], history.times[first:last]
-        frame = pl.DataFrame([edges[:, 0], edges[:, 1], times])
-        stream.write(frame.write_csv(include_header=False, separator=separator).encode())
+        _append(stream, [edges[:, 0], edges[:, 1], times], separator)
+        is_early[edges[history.node_times[edges] == times[:, None]]] = False
+    nodes = np.flatnonzero(is_early)
+    _append(stream, [nodes, pl.Series([None] * len(nodes)), history.node_times[nodes]], separator)
+
+
+def _append(stream: IO[bytes], columns: list[Array | pl.Series], separator: str) -> None:
+    empty = '""' if separator == " " else ""  # two spaces in a row are one separator
+    frame = pl.DataFrame(columns, orient="col")
+    stream.write(
+        frame.write_csv(include_header=False, separator=separator, null_value=empty).encode()
+    )
 
 
 def write(history: History, path: Path) -> None:
