@@ -1,7 +1,8 @@
 """From a path to UTF-8 text."""
 
-import lzma
-import zlib
+import io
+import math
+import re
 from pathlib import Path
 
 import charset_normalizer
@@ -11,29 +12,63 @@ from netgrow.core.errors import InputError
 from netgrow.core.limits import memory_size
 
 _MEMORY_PER_BYTE = 12  # at the peak of reading a table of short numbers
+_BLOCK_BYTES = 2**20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+# Formats whose lines could pass for rows of a table, by how they begin.
+_OTHER_FORMATS = {
+    "Matrix Market": rb"%%MatrixMarket",
+    "Pajek": rb"(%.*\n\s*)*\*(network|vertices)\b",
+    "GraphML or other XML": rb"<(\?xml|graphml|gexf)\b",
+    "GML or DOT": rb"(Creator .*\s+)?(strict )?(di)?graph\b( \S+)?\s*[\[{]",
+    "JSON": rb'\{\s*"|\[\s*[\[{]',
+}
 
 
 def load(path: Path) -> bytes:
     """Return a file's text, decompressed, as UTF-8 with one kind of line end."""
-    limit = memory_size() // _MEMORY_PER_BYTE
+    readings = charset_normalizer.from_bytes(
+        _read_bytes(path), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # The library ranks readings as prose, which labels are not: valid UTF-8 could come second.
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if decoded is None or b"\0" in (data := decoded.output())[:4096]:
+        raise InputError(
+            f"{path} is not a text table; unpack it if it is an archive, or export it as CSV "
+            "in UTF-8"
+        )
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    for name, start in _OTHER_FORMATS.items():
+        if re.match(start, data[:_BLOCK_BYTES].lstrip(), re.IGNORECASE):
+            raise InputError(
+                f"{path} is in {name} format, which netgrow does not read; "
+                "export it as CSV, with a row for each edge"
+            )
+    return data
+
+
+def _read_bytes(path: Path) -> bytes:
+    if str(path) == "-":
+        raise InputError("standard input cannot be read; save the table and name that file")
+    limit, buffer = memory_size() // _MEMORY_PER_BYTE, io.BytesIO()
     try:
         with xopen(path, "rb", threads=0) as stream:
-            data = stream.read(limit + 1)
+            # In blocks, because one read allocates all that it is allowed to return.
+            while buffer.tell() <= limit and (block := stream.read(_BLOCK_BYTES)):
+                buffer.write(block)
     except FileNotFoundError:
         raise InputError(f"{path}: no such file; check the name and the folder") from None
     except IsADirectoryError:
         raise InputError(f"{path} is a folder; name the edge list inside it") from None
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # each decompressor that xopen may pick has its own class
         raise InputError(
             f"{path} cannot be read ({error}); check that it is whole and that you may read it"
         ) from None
-    if len(data) > limit:
+    if buffer.tell() > limit:
         raise InputError(
             f"{path} holds over {limit / 1e9:.1f} GB of text, more than this machine's memory "
             "can read; leave out unused columns, or use a larger machine"
         )
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.9).best()
-    if decoded is None or b"\0\0" in (data := decoded.output())[:4096]:
-        raise InputError(f"{path} is not a text table; export it as CSV in UTF-8")
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return buffer.getvalue()
