@@ -1,6 +1,9 @@
 """Which columns hold the ends and the times. What is not evident is asked, never guessed."""
 
+import itertools
 from collections.abc import Collection
+
+import polars as pl
 
 from netgrow.core.errors import InputError
 from netgrow.core.times import Times
@@ -33,7 +36,24 @@ def find_ends(
             "it is not evident which columns hold the ends of an edge", "Pass --source and --target"
         )
     first, second = (spare.pop(0) if index is None else index for index in given)
+    if n_needed == 2 and not table.layout.header:
+        _refuse_possible_header(table, table.column(first), table.column(second))
     return first, second
+
+
+def _refuse_possible_header(table: Table, sources: pl.Series, targets: pl.Series) -> None:
+    """Stop at a first row whose ends, unlike the others, are words or never recur."""
+    ends = [sources[0], targets[0]]
+    if None in ends or not any(map(str.isalpha, ends[0])):
+        return
+    rest = pl.concat([sources[1:], targets[1:]]).drop_nulls()
+    is_above_numbers = len(rest) and rest.str.contains(r"^\d+$").all()
+    is_wordy = not any(map(str.isdigit, "".join(filter(None, table.cells.row(0)))))
+    if is_above_numbers or (is_wordy and not rest.is_in(ends).any() and rest.is_duplicated().any()):
+        raise table.question(
+            f"its first row, {ends[0]!r} and {ends[1]!r}, could be a heading or an edge",
+            "Remove a title; give --source and --target a header's names, or else column numbers",
+        )
 
 
 def _named_ends(table: Table) -> list[int]:
@@ -79,12 +99,32 @@ def evident_times(table: Table, columns: Collection[int]) -> list[int]:
     return [index for index in found if not times.holds_clock_times(table.column(index))]
 
 
+def possible_times(table: Table, columns: Collection[int]) -> list[int]:
+    """Return those of some columns that nothing rules out as times."""
+    filled = [index for index in table.filled_columns() if index in columns]
+    if not table.layout.header:
+        return filled
+    return [
+        index
+        for index in filled
+        if table.keys[index] not in names.WEIGHTS
+        and (index or table.keys[index])  # not a data frame's row numbers
+        and (not table.keys[index] or table.column(index).str.contains(r"\d").any())
+    ]
+
+
 def read_times(table: Table, index: int) -> Times:
-    """Return a column's times, with the time of day if the next column holds it."""
+    """Return a column's times, with the time of day if a column beside it holds that."""
     table.require_field(index, "time")
     column = table.column(index)
-    if index + 1 < table.layout.width and times.holds_clock_times(clock := table.column(index + 1)):
-        column = column + (" " + clock).fill_null("")
+    for part in _clock_parts(table, index):
+        column = column + (" " + part).fill_null("")
+    # Semicolons separate the fields where a point may group digits.
+    table.refuse_first(
+        times.unclear_numbers(column, ",." if table.layout.separator == ";" else ","),
+        f"the time in {table.title(index)} could be in thousands or have decimals; "
+        "write it without digit grouping, or with one more decimal",
+    )
     try:
         values, unreadable = times.parse(column)
     except times.AmbiguousDatesError:
@@ -95,6 +135,24 @@ def read_times(table: Table, index: int) -> Times:
     table.refuse_first(
         unreadable,
         f"the time in {table.title(index)} cannot be read; write the whole column as plain "
-        "numbers or as dates such as 2024-01-31, leaving unknown times empty",
+        "numbers or as dates with four-digit years, such as 2024-01-31, leaving unknown ones empty",
     )
+    if not values.count():
+        raise InputError(
+            f"{table.path}: {table.title(index)} holds no times; fill it in, remove it, "
+            "or choose another column"
+        )
     return values
+
+
+def _clock_parts(table: Table, index: int) -> list[pl.Series]:
+    """Return the columns that complete a column of bare dates."""
+    column = table.column(index)
+    if not times.holds_dates(column) or column.str.contains(":", literal=True).any():
+        return []
+    for beside in {index - 1, index + 1}.intersection(range(table.layout.width)):
+        is_named_otherwise = table.keys[beside] not in {"", *names.TIMES}
+        if not is_named_otherwise and times.holds_clock_times(clock := table.column(beside)):
+            rest = table.cells.get_columns()[beside + 1 :]
+            return [clock, *itertools.takewhile(times.holds_clock_suffixes, rest)]
+    return []

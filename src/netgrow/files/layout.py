@@ -12,7 +12,11 @@ from netgrow.files.times import MISSING
 # In order of preference: a semicolon file may have decimal commas, and any may have spaces.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
+# A rule drawn under a header, or the fence around a pasted table.
+DECORATION = r"```.*|[-+=|:,; \t]{0,20}---[-+=|:,; \t]*"
+
 _LONGEST_TITLE = 20  # lines
+_NUMBER = re.compile(r"[-+.\d]+")
 _NUMBER_OR_DATE = re.compile(r"[-+]?\.?\d[\d.,:/ +TZeE-]*|(?=.*\b\d\d?\b)(?=.*\b\d{4}\b).*")
 
 Cells = list[str]
@@ -30,23 +34,30 @@ class Layout(NamedTuple):
 
 def detect(lines: Sequence[str], wanted: Collection[str]) -> Layout:
     """Find the layout from a file's first lines, given column names the user asked for."""
-    filled = {index: line for index, line in enumerate(lines) if line.strip()}
+    filled = {
+        index: line
+        for index, line in enumerate(lines)
+        if line.strip() and not re.fullmatch(DECORATION, line)
+    }
     content = {i: line for i, line in filled.items() if line.lstrip()[0] not in "#%"} or filled
-    separator = _choose_separator(list(content.values()))
+    known = names.KNOWN | set(map(names.key, wanted))
+    separator = _choose_separator(list(content.values()), known)
     split = {i: cells for i, line in content.items() if any(cells := _split(line, separator))}
     indices, rows = list(split), list(split.values())
-    width = _usual_width(rows)[0]
-    if not width:
+    if not (width := _usual_width(rows)):
         return Layout(separator, 0)
 
-    known = names.KNOWN | set(map(names.key, wanted))
-    if (n := _header_position(rows, width, known)) is not None:
-        return Layout(separator, max(len(rows[n]), width), tuple(rows[n]), indices[n] + 1, n)
+    if (n := _header_position(rows, width, known, separator)) is not None:
+        header, below = rows[n], "".join(lines[indices[n] + 1 :][:1])
+        if len(header) == width - 1 and below.startswith('"1"' + separator):
+            header = ["", *header]  # R's write.table gives its row names no heading
+        return Layout(separator, max(len(header), width), tuple(header), indices[n] + 1, n)
+    n = _count_titles(rows, width)
     # NumPy and SNAP write the header as the last comment.
     comments = [line for index, line in filled.items() if index < indices[0]]
     cells = _split(comments[-1].lstrip("#% \t"), separator) if comments else []
     is_header = len(cells) == width and _has_known_names(cells, known, rows)
-    return Layout(separator, width, tuple(cells) if is_header else None)
+    return Layout(separator, width, tuple(cells) if is_header else None, indices[n] if n else 0, n)
 
 
 def _split(line: str, separator: str) -> Cells:
@@ -55,37 +66,73 @@ def _split(line: str, separator: str) -> Cells:
     return [cell.strip() for cell in cells]
 
 
-def _usual_width(rows: list[Cells]) -> tuple[int, int]:
-    """Return the commonest number of fields, from two up, and how many rows have it."""
+def _usual_width(rows: list[Cells]) -> int:
+    """Return the commonest number of fields, from two up."""
     counts = collections.Counter(len(cells) for cells in rows if len(cells) > 1)
-    return max(counts.items(), key=lambda item: item[::-1], default=(0, 0))
+    return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
-def _choose_separator(lines: list[str]) -> str:
-    if all(re.fullmatch(r"[-+.\deE \t]+", line) for line in lines[1:]) and any(
-        " " in line.strip() or "\t\t" in line for line in lines[1:]
-    ):
+def _choose_separator(lines: list[str], known: set[str]) -> str:
+    body = "\n".join(lines[1:])
+    # Among lines with as many tabs each, two tabs in a row enclose an empty field.
+    is_padded = "\t\t" in body and len({line.count("\t") for line in lines}) > 1
+    if re.fullmatch(r"[-+.\deE\s]+", body) and (is_padded or re.search(r"\d +[-+.\d]", body)):
         return " "  # numbers aligned by any mix of spaces and tabs
     splits = {s: sum(len(_split(line, s)) > 1 for line in lines) for s in SEPARATORS}
-    usual = (s for s in SEPARATORS if 2 * splits[s] > len(lines))
-    return next(usual, max(splits, key=splits.__getitem__))
+    usual = [s for s in SEPARATORS if 2 * splits[s] > len(lines)]
+    top = lines[:_LONGEST_TITLE]
+    # A column may hold lists, as in "a;b", so a header's separator comes first.
+    headed = (
+        s
+        for s in usual
+        if s != " " and any(_has_known_names(_split(line, s), known, []) for line in top)
+    )
+    return next(headed, usual[0] if usual else max(splits, key=splits.__getitem__))
 
 
-def _header_position(rows: list[Cells], width: int, known: set[str]) -> int | None:
-    """Return the row with familiar names, else a first full row of words above numbers."""
+def _header_position(rows: list[Cells], width: int, known: set[str], separator: str) -> int | None:
+    """Return the row with familiar names, else a first full row that is unlike those below."""
+    words = {name for name in known if len(name) > 1}  # further down, u and v are vertices
     for n, cells in enumerate(rows[:_LONGEST_TITLE]):
-        if _has_known_names(cells, known, rows[n + 1 :]):
+        n_known = sum(names.key(cell) in known for cell in cells)
+        is_sentence = separator == " " and len(cells) > max(width, 2 * n_known)
+        if not is_sentence and _has_known_names(cells, words if n else known, rows[n + 1 :]):
             return n
-    full = (n for n, cells in enumerate(rows) if len(cells) >= width and sum(map(bool, cells)) > 1)
-    n = next(full, 0)
-    words = [column for column, cell in enumerate(rows[n]) if cell.casefold() not in MISSING]
-    body = rows[n + 1 :]
+    for n, cells in enumerate(rows):
+        # Split at spaces, a title has any number of fields.
+        is_full = len(cells) == width if separator == " " else len(cells) >= width
+        if is_full and sum(map(bool, cells)) > 1:
+            body = rows[n + 1 :]
+            is_header = _is_above_numbers(cells, body) or _names_a_pair(cells, body)
+            return n if is_header and not _has_numbers(cells) else None
+    return None
 
-    def is_numeric(column: int) -> bool:
-        cells = (row[column] for row in body if column < len(row))
-        return 2 * sum(bool(_NUMBER_OR_DATE.fullmatch(cell)) for cell in cells) > len(body)
 
-    return n if not _has_numbers(rows[n]) and any(map(is_numeric, words)) else None
+def _count_titles(rows: list[Cells], width: int) -> int:
+    """Count the first rows of a table without a header that cannot be its data."""
+    for n, cells in enumerate(rows[:_LONGEST_TITLE]):
+        is_row = len(cells) == width and sum(map(bool, cells)) > 1
+        is_unlike = len(cells) == 1 or _is_above_numbers(cells[:1], rows[n + 1 :])
+        if is_row or not is_unlike or _NUMBER.fullmatch(cells[0]):
+            return n
+    return 0
+
+
+def _is_above_numbers(cells: Cells, body: list[Cells]) -> bool:
+    """Tell whether any cell heads a column of mostly numbers or dates."""
+    return any(
+        2 * sum(_has_numbers(row[column : column + 1]) for row in body) > len(body)
+        for column, cell in enumerate(cells)
+        if cell.casefold() not in MISSING
+    )
+
+
+def _names_a_pair(cells: Cells, body: list[Cells]) -> bool:
+    """Tell ``Gene A, Gene B`` above genes from an edge ``n1, n2`` above others like it."""
+    first, second = (cell.casefold() for cell in cells[:2])
+    stem = first[:-1]
+    is_pair = (first, second) in [(stem + "1", stem + "2"), (stem + "a", stem + "b")]
+    return is_pair and not any(cell.casefold().startswith(stem) for row in body for cell in row)
 
 
 def _has_numbers(cells: Cells) -> bool:

@@ -15,17 +15,24 @@ ENDS = [
     ("sender", "receiver"),
     ("sender", "recipient"),
     ("citing", "cited"),
+    ("follower", "followee"),
+    ("parent", "child"),
+    ("ego", "alter"),
     ("node1", "node2"),
     ("u", "v"),
 ]
 VERTICES = ["id", "node", "vertex", "label", "name"]
-TIMES = {"time", "timestamp", "date", "datetime", "year", "t", "ts", "step", "when", "unixtime"}
+TIMES = {
+    *("time", "timestamp", "date", "datetime", "year", "t", "ts", "step", "timestep", "when"),
+    *("unixtime", "unixtimestamp", "epoch", "created", "createdat"),
+}
 WEIGHTS = {"weight", "rating", "value", "count", "amount", "score", "sign", "type"}
 
 
 def key(name: str) -> str:
-    """Reduce a name to what matters: ``FromNodeId``, ``from_id`` and ``FROM`` are alike."""
-    return re.sub(r"(?<=.)(node)?(id)?$", "", re.sub(r"[\W_]", "", name.casefold()), count=1)
+    """Reduce a name to what matters: ``FromNodeId``, ``from_id`` and ``From (id)`` are alike."""
+    letters = re.sub(r"(?<=.)[(\[].*|[\W_]", "", name.casefold())
+    return re.sub(r"(?<=.)(node)?(id)?$", "", letters, count=1)
 
 
 KNOWN = {name for pair in ENDS for name in pair} | {*VERTICES, *TIMES, *WEIGHTS}

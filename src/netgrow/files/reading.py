@@ -19,6 +19,8 @@ from netgrow.core.times import Times
 from netgrow.files import columns
 from netgrow.files.table import Column, Table
 
+_FLOAT = r"^-?(0|[1-9][0-9]*)(\.0|(\.[0-9]+)?[eE]\+[0-9]+)$"
+
 
 class _NodeTimes(NamedTuple):
     labels: pl.Series
@@ -98,7 +100,7 @@ def read(
     link = "run from {} to {}" if directed else "join {} and {}"
     description = (
         f"Read {path}: {table.describe()}.",
-        f"Edges {link.format(*map(table.title, ends))}, and {timing}. {reason}",
+        f"Edges {link.format(*map(table.title, ends))}, and {timing}. {reason}".rstrip(),
         *nodes.description,
     )
     settings: dict[str, Any] = {
@@ -116,9 +118,9 @@ def read(
 
 
 def _find_time(table: Table, ends: tuple[int, int], *, is_optional: bool) -> int | None:
-    others = [index for index in table.filled_columns() if index not in ends]
+    others = [index for index in range(table.layout.width) if index not in ends]
     found = columns.evident_times(table, others)
-    if len(found) > 1 or (others and not found and not is_optional):
+    if len(found) > 1 or (not found and not is_optional and columns.possible_times(table, others)):
         problem = "several columns could hold" if found else "no column evidently holds"
         raise table.question(
             f"{problem} the edges' times", "Pass --time with the column, or --no-time"
@@ -131,8 +133,8 @@ def _read_node_times(path: Path, column: Column | None) -> _NodeTimes:
     index = None if column is None else table.find(column, "--node-time-column")
     vertex = columns.find_vertex(table, index)
     if index is None:
-        others = [other for other in table.filled_columns() if other != vertex]
-        found = others if len(others) == 1 else columns.evident_times(table, others)
+        others = [other for other in range(table.layout.width) if other != vertex]
+        found = columns.evident_times(table, others) or columns.possible_times(table, others)
         if len(found) != 1:
             raise table.question(
                 "it is not evident which column holds the times", "Pass --node-time-column"
@@ -157,16 +159,28 @@ def _direction(table: Table, directed: bool | None) -> tuple[bool, str]:
 
 
 def _index(*groups: pl.Series) -> tuple[Array, list[Array]]:
-    """Index labels as `labels.index` does. They are integers only if that changes none."""
-    texts = pl.concat([group.rename("") for group in groups])
+    """Index labels as `labels.index` does. They are integers only if that merges none."""
+    numbers = [integers for group in groups if (integers := _as_integers(group)) is not None]
+    if len(numbers) == len(groups):
+        return labelling.index(*numbers)
+    texts = pl.concat(groups)
     cuts = np.cumsum([len(group) for group in groups])[:-1]
-    numbers = texts.cast(pl.Int64, strict=False)
-    if not numbers.has_nulls() and not texts.str.contains(r"^(\+|-0|0.)").any():
-        labels, (codes,) = labelling.index(numbers.to_numpy())
-        return labels, np.split(codes, cuts)
     spellings = texts.unique()
     # An accent may be saved as part of its letter or apart from it.
     composed = spellings.str.normalize("NFC")
     positions = composed.rank("dense").to_numpy() - 1
     codes = positions[texts.cast(pl.Enum(spellings)).to_physical().to_numpy()]
     return composed.unique().sort().to_numpy(), np.split(codes, cuts)
+
+
+def _as_integers(labels: pl.Series) -> Array | None:
+    """Return the labels as integers, if all are written as plain ones."""
+    # pandas and NumPy write a whole column of integers as 7.0 or 7.0e+00, given one gap or float.
+    if labels.head(1).str.contains(_FLOAT).any() and labels.str.contains(_FLOAT).all():
+        floats = labels.cast(pl.Float64)
+        if ((floats == floats.floor()) & (floats.abs() < 2**53)).all():
+            return floats.cast(pl.Int64).to_numpy()
+    numbers = labels.cast(pl.Int64, strict=False)
+    if numbers.has_nulls() or labels.str.contains(r"^(\+|-0|0.)").any():
+        return None
+    return numbers.to_numpy()

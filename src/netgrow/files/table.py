@@ -12,7 +12,7 @@ import polars as pl
 from netgrow.core import text
 from netgrow.core.errors import InputError
 from netgrow.files import content, names
-from netgrow.files.layout import SEPARATORS, Layout, detect
+from netgrow.files.layout import DECORATION, SEPARATORS, Layout, detect
 
 Column = int | str  # a name, or a position from 1
 
@@ -28,6 +28,7 @@ class Table:
     layout: Layout
     first_line: str
     n_comments: int
+    n_repeated_headers: int
     cells: pl.DataFrame
     _body: bytes  # the lines below the header
     _records: pl.Series  # each row's position in the body, empty rows included
@@ -52,10 +53,16 @@ class Table:
         n_comments += sum(line.lstrip()[:1] in (b"#", b"%") for line in above)
         frame = _parse(path, body, layout).with_row_index("record")
         frame = frame.filter(pl.any_horizontal(pl.exclude("record").is_not_null()))
+        n_rows = len(frame)
+        if layout.header:  # files joined end to end repeat it
+            same = (pl.col(str(i)).eq_missing(name or None) for i, name in enumerate(layout.header))
+            frame = frame.filter(~pl.all_horizontal(same))
         if frame.is_empty():
-            raise InputError(f"{path} has no rows of data; check that it was saved whole")
-        *cells, surplus = frame.drop("record").get_columns()
-        table = cls(path, layout, lines[0], n_comments, pl.DataFrame(cells), body, frame["record"])
+            hint = ", and put quotes around labels that start with # or %" if n_comments else ""
+            raise InputError(f"{path} has no rows of data; check that it was saved whole{hint}")
+        records, *cells, surplus = frame.get_columns()
+        counts = n_comments, n_rows - len(frame)
+        table = cls(path, layout, lines[0], *counts, pl.DataFrame(cells), body, records)
         table.refuse_first(
             surplus.is_not_null(),
             f"it has more fields than the table's {layout.width} columns; "
@@ -95,7 +102,11 @@ class Table:
 
     def describe(self) -> str:
         """Say how the file was split."""
-        skipped = [(self.layout.n_title_lines, "title line"), (self.n_comments, "comment line")]
+        skipped = [
+            (self.layout.n_title_lines, "title line"),
+            (self.n_comments, "comment line"),
+            (self.n_repeated_headers, "repeated header"),
+        ]
         counts = " and ".join(text.counted(n, kind) for n, kind in skipped if n)
         return (
             f"{self.layout.width} columns separated by {SEPARATORS[self.layout.separator]}, "
@@ -147,15 +158,24 @@ def _tidy(body: bytes, separator: str) -> tuple[bytes, int]:
     if separator == " " and (b"\t" in body or b"  " in body or b"\n " in body or body[:1] == b" "):
         body = re.sub(rb"(?m)^ ", b"", re.sub(rb"\t[ \t]*| [ \t]+", b" ", body))
     sep = re.escape(separator.encode())
-    if separator != " " and b' "' in body:
-        body = re.sub(rb'(?<=%b) +"' % sep, b'"', body)
-    n_comments = 0
+    quoted = rb'(?<![^\n%b])%b((?:"[^"]*")+)' % (sep, b"" if separator == " " else b" *")
+    if separator != " " and (b' "' in body or b'" ' in body):
+        body = re.sub(quoted + b" *", rb"\1", body)
+    comments = [DECORATION.encode()] if b"---" in body or b"```" in body else []
     for mark in filter(body.__contains__, (b"#", b"%")):
         # Where later fields start with the mark too, as hashtags do, it is part of a label.
-        in_labels = re.search(rb"(?m)^[^#%%\n][^\n]*?%b%b\w" % (sep, mark), body)
-        body, n = re.subn(rb"(?m)^ *%b%b.*" % (mark, rb"(?!\w)" if in_labels else b""), b"", body)
-        n_comments += n
-    return body, n_comments
+        in_labels = separator.encode() + mark in body and re.search(
+            rb"(?m)^(?![#%%]\W).+?%b%b\w" % (sep, mark), body
+        )
+        comments.append(rb" *%b%b.*" % (mark, rb"(?!\w)" if in_labels else b""))
+    comment = rb"(?m)^(?:%b)$" % b"|".join(comments)
+    if not comments or not re.search(comment, body):
+        return body, 0
+    if b'"' not in body:
+        return re.subn(comment, b"", body)
+    # A line within a quoted field is no comment: such fields are matched first, and kept.
+    parts = re.split(comment + b"|" + quoted, body)
+    return b"".join(filter(None, parts)), parts.count(None)
 
 
 def _parse(path: Path, body: bytes, layout: Layout) -> pl.DataFrame:

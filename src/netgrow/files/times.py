@@ -12,6 +12,7 @@ _DAYS = [
     *(f"%d{mark}%m{mark}%Y" for mark in "-/."),
     *(f"%m{mark}%d{mark}%Y" for mark in "-/"),
     *("%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y"),  # %B also reads "Jan"
+    *("%Y-%m", "%B %Y"),
 ]
 _CLOCKS = [
     "",
@@ -26,6 +27,7 @@ _CLOCKS = [
 # Values that no weight or rating keeps within: years, or Unix times from 1980 to 2100.
 _EVIDENT_RANGES = [(1900, 2100), *((3.2e8 * unit, 4.1e9 * unit) for unit in (1, 1e3, 1e6, 1e9))]
 _SAMPLE_ROWS = 200
+_WEEKDAY = r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
 
 
 class AmbiguousDatesError(ValueError):
@@ -46,12 +48,11 @@ def parse(column: pl.Series) -> tuple[Times, pl.Series]:
         values = dates
     array = values.to_physical().fill_null(0).to_numpy()
     if isinstance(values.dtype, pl.Datetime):
-        array = array.view(f"datetime64[{values.dtype.time_unit}]")
+        array = array.view("datetime64[us]")
         if np.array_equal(days := array.astype("datetime64[D]"), array):
             array = days
-    return np.ma.MaskedArray(
-        array, values.is_null().to_numpy()
-    ), values.is_null() & column.is_not_null()
+    missing = values.is_null()
+    return np.ma.MaskedArray(array, missing.to_numpy()), missing & column.is_not_null()
 
 
 def holds_dates(column: pl.Series) -> bool:
@@ -64,8 +65,23 @@ def holds_dates(column: pl.Series) -> bool:
 
 def holds_clock_times(column: pl.Series) -> bool:
     """Tell whether a column starts with times of day."""
+    return _mostly_match(column, r"^\d\d?:\d\d")
+
+
+def holds_clock_suffixes(column: pl.Series) -> bool:
+    """Tell whether a column starts with what may follow a time of day: PM, or a zone."""
+    return _mostly_match(column, r"(?i)^([ap]m|[-+]\d\d:?\d\d)$")
+
+
+def _mostly_match(column: pl.Series, pattern: str) -> bool:
     sample = column.drop_nulls().head(_SAMPLE_ROWS)
-    return 2 * sample.str.contains(r"^\d\d?:\d\d").sum() > len(sample)
+    return 2 * sample.str.contains(pattern).sum() > len(sample)
+
+
+def unclear_numbers(column: pl.Series, marks: str) -> pl.Series:
+    """Flag numbers such as 1,050, unless another shows the mark to be a decimal one."""
+    grouped = column.str.contains(rf"^-?[1-9]\d{{0,2}}[{marks}]\d{{3}}$")
+    return grouped & (grouped.any() and grouped.sum() == column.str.contains(f"[{marks}]").sum())
 
 
 def holds_evident_numbers(column: pl.Series) -> bool:
@@ -81,7 +97,7 @@ def _without_missing(column: pl.Series) -> pl.Series:
 
 
 def _as_floats(column: pl.Series) -> pl.Series:
-    numbers = column.cast(pl.Float64, strict=False)
+    numbers = column.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     return numbers.set(~numbers.is_finite().fill_null(True), None)
 
 
@@ -89,7 +105,9 @@ def _as_dates(column: pl.Series) -> pl.Series:
     """Read a column in the spelling that fits most of it."""
     sample = column.drop_nulls().head(_SAMPLE_ROWS)
     counts = {day: _read_as(sample, day).count() for day in _DAYS}
-    readings = [_read_as(column, day) for day in _DAYS if counts[day] == max(counts.values())]
+    most = max(counts.values())
+    fitting = [day for day in _DAYS if counts[day] == most] if most else _DAYS[:1]
+    readings = [_read_as(column, day) for day in fitting]
     best = max(readings, key=pl.Series.count)
     if any(other.count() == best.count() and not other.equals(best) for other in readings):
         raise AmbiguousDatesError
@@ -99,12 +117,12 @@ def _as_dates(column: pl.Series) -> pl.Series:
 def _read_as(column: pl.Series, day: str) -> pl.Series:
     """Read dates in one spelling, with or without a time of day. Zones become UTC."""
     texts = column.str.replace(r"(\d)T(\d)", "$1 $2").str.replace(r" ?(UTC|GMT)$", "Z")
-    texts = texts.set(~texts.str.contains(r"\d{4}").fill_null(True), None)  # the century matters
-    is_fine = texts.str.contains(r"\.\d{7}").any()
-    dtype = pl.Datetime("ns" if is_fine else "us")
-    dates = texts.clear(len(texts)).cast(dtype)
-    for clock in _CLOCKS:
+    if "%B" in day:
+        texts = texts.str.replace(_WEEKDAY, "")
+    dates = texts.clear(len(texts)).cast(pl.Datetime("us"))
+    for clock in _CLOCKS if "%d" in day else [""]:
         if dates.count() < texts.count():
-            more = texts.str.to_datetime(day + clock, time_unit=dtype.time_unit, strict=False)
+            more = texts.str.to_datetime(day + clock, time_unit="us", strict=False)
             dates = dates.fill_null(more.dt.replace_time_zone(None))
-    return dates
+    # %Y takes any number of digits: it finds the year 20 in "1/13/20", and in "Jan 2020".
+    return dates.set((dates.dt.year() < 1000).fill_null(False), None)

@@ -1,0 +1,166 @@
+import contextlib
+import csv
+import io
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import netgrow as ng
+
+HEADER = "source,target,time\n"
+ROWS = "1,2,1400000020\n2,3,1400000010\n"
+TIMED = ng.History.from_edges([(1, 2), (2, 3)], [1400000020, 1400000010], directed=True)
+
+
+def pairs(history):
+    return history.labels[history.edges].tolist()
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " ", "|", ", ", " ; ", "   "])
+@pytest.mark.parametrize(
+    "above",
+    [
+        "",
+        HEADER,
+        "SRC,DST,Time(s)\n",
+        "# a note\n#" + HEADER,
+        "Messages from students to staff\n\n" + HEADER,
+        "My big message network\n",
+    ],
+)
+def test_separators_headers_and_titles(read, separator, above):
+    assert read((above + ROWS).replace(",", separator), directed=True) == TIMED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "time,to,from\n1400000020,2,1\n1400000010,3,2",
+        "user,item,created_at\n" + ROWS,
+        HEADER + "\n,,\n1,2,1400000020,\n  \n2,3,1400000010,\n\n",
+        "Report,,\n,,\n" + ROWS,
+        "sep=,\n" + ROWS,
+        "```csv\n" + HEADER + ROWS + "```\n",
+        "| from | to | time |\n|---|---|---|\n| 1 | 2 | 1400000020 |\n| 2 | 3 | 1400000010 |\n",
+        HEADER + ROWS.replace("\n", "\n" + HEADER),
+        "," + HEADER + "0,1,2,1400000020\n1,2,3,1400000010\n",
+        '"from" "to" "time"\n"1" 1 2 1400000020\n"2" 2 3 1400000010\n',
+        "1 2\t1\t1400000020\n 2  3\t\t1\t1400000010\n",
+        "1\t2\t\t1400000020\n2\t3\t5\t1400000010\n",
+        HEADER + "1,2.0,1400000020\n2,3.0,1400000010\n",
+        "1.00e+00 2.00e+00 1.40000002e+09\n2.00e+00 3.00e+00 1.40000001e+09\n",
+        'from,to,time,text\n1,2,1400000020,"a,\n# b ""c"""\n# d "\n2,3,1400000010,e\n',
+    ],
+)
+def test_files_as_people_save_them(read, text):
+    assert read(text, directed=True) == TIMED
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("from,to\n007,7\n7,NA\n", [["007", "7"], ["7", "NA"]]),
+        ("+7,7\n", [["+7", "7"]]),
+        ("x1x,x1b中x\n", [["x1x", "x1b中x"]]),
+        ("1.0,1\n1.5,1\n", [["1.0", "1"], ["1.5", "1"]]),
+        ("-1,99999999999\n", [[-1, 99999999999]]),
+        ("from,to\n\u00e9,e\u0301\n", [["é", "é"]]),
+        ("u,v\nv,w\n", [["u", "v"], ["v", "w"]]),
+        ("s,a\na,b\nu,v\n", [["s", "a"], ["a", "b"], ["u", "v"]]),
+        ("n1,n2\nn3,n4\n", [["n1", "n2"], ["n3", "n4"]]),
+        ("Gene A,Gene B\nx,y\n", [["x", "y"]]),
+        ("from,to\n#a,#b\n# note\n", [["#a", "#b"]]),
+        ('from,to\n"Li, Bo",5 ft\n', [["Li, Bo", "5 ft"]]),
+        ('from,to\n "a, ""b""" , c\n', [['a, "b"', "c"]]),
+        ("from,to,tags\na,b,x;y\nb,c,y;z\n", [["a", "b"], ["b", "c"]]),
+        ("Source,Target,Type,Weight\na,b,Directed,2000\n", [["a", "b"]]),
+    ],
+)
+def test_labels_and_untimed_tables(read, text, expected):
+    history = read(text)
+    assert pairs(history) == expected
+    assert not history.times.any()
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "edge", "time"),
+    [
+        ("a,b,c\n1,2,3\n", {"source": "C", "target": "a", "time": "b"}, [3, 1], 2),
+        ("1,2,3\n", {"source": 2, "target": "1", "time": 3}, [2, 1], 3),
+        ("1,2,3\n", {"time": 1}, [2, 3], 1),
+        ("1,2\n", {"source": 2}, [2, 1], 0),
+        (HEADER + "1,2,3\n", {"time": False}, [1, 2], 0),
+        ("boss,aide\nx,y\n", {"source": "boss", "target": "aide"}, ["x", "y"], 0),
+        ("w,x\ny,z\nz,y\n", {"source": 1, "target": 2}, ["w", "x"], 0),
+    ],
+)
+def test_column_options(read, text, options, edge, time):
+    history = read(text, **options)
+    assert (pairs(history)[0], history.times[0]) == (edge, time)
+
+
+@pytest.mark.parametrize(
+    ("first", "option", "expected"),
+    [("", None, False), ("", True, True), ("% asym\n", None, True), ("% asym\n", False, False)],
+)
+def test_direction(read, first, option, expected):
+    assert read(first + "1 2\n", directed=option).directed is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (HEADER + "1,2,3\n\n4\n", {}, r"line 4 \('4'\): it ends before column 2"),
+        (HEADER + "1,2,3\n4,5\n1,3,3\n", {}, "line 3 .* ends before column 3"),
+        (HEADER + "1,2,3\n1,2,3\n4,5,6,7\n", {}, "line 4 .* more fields"),
+        (HEADER + '"a\nb",2,3\n# note\n,2,3\n', {}, "line 5 .* source is empty"),
+        (HEADER + '1,2,3\n"4,5,6\n7,8,9\n', {}, "line 3: a quote is unpaired"),
+        ("1,2,3\n4,5,6\nfrom,to", {}, "no rows of data"),
+        (HEADER + ROWS, {"time": "day"}, "no column 'day'.*Give --time"),
+        (HEADER + ROWS, {"source": 4}, "no column 4.*Give --source"),
+        (HEADER + ROWS, {"source": 1, "target": 1}, "two roles"),
+        ("1,2,5\n2,3,-1\n", {}, "no column evidently holds.*--no-time"),
+        ("from,to,size\n1,2,2000\n", {}, "no column evidently holds"),
+        ("from,to,year,time\n1,2,2000,5\n", {}, "several columns could hold"),
+        ("id,left,right\n1,2,3\n", {}, "Pass --source and --target"),
+        ("boss,aide\nx,y\ny,z\n", {}, "'boss' and 'aide', could be a heading or an edge"),
+        ("Edges 2021\n1 2\n2 3\n", {}, "could be a heading or an edge"),
+    ],
+)
+def test_errors_name_file_and_cause(read, text, options, message):
+    with pytest.raises(ng.InputError, match=f"edges.csv.*{message}"):
+        read(text, **options)
+
+
+def test_every_row_is_accounted_for(read):
+    rows = "1,2,5\n1,2,5\n3,3,6\n# note\n4,,2\n1,5,\n2,3,NA\n"
+    history = read("Title\n" + HEADER + rows + HEADER)
+    source = history.provenance
+    assert pairs(history) == [[1, 2], [1, 2], [3, 3]]
+    assert history.labels.tolist() == [4, 1, 2, 3]
+    assert (source.n_undated, source.n_declarations, source.n_undated_nodes) == (2, 1, 1)
+    assert "1 title line and 1 comment line and 1 repeated header" in source.description[0]
+
+
+LABELS = st.text('ab1 ,;"#éя中', min_size=1, max_size=4).map(lambda text: f"x{text}x")
+
+
+@given(st.lists(st.tuples(LABELS, LABELS, st.integers(-9, 9)), min_size=1), st.sampled_from(",;\t"))
+def test_what_the_csv_module_writes_is_read(rows, separator):
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows([("from", "to", "t"), *rows])
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "edges.csv")).write_bytes(text.getvalue().encode())
+        assert ng.read(path) == ng.History.from_edges([r[:2] for r in rows], [r[2] for r in rows])
+
+
+PIECES = ["from", "to", "time", "a", "1", "2.0", "2020-01-02", "1:30", "---", *'\n\n\n,,; \t"#']
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_text_is_read_or_refused(text):
+    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(ng.InputError):
+        (path := Path(folder, "edges.csv")).write_bytes(text.encode())
+        ng.read(path)
