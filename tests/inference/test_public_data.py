@@ -5,31 +5,37 @@ import pytest
 
 import netgrow as ng
 
-# vertices, rows, repeats, scored, beta, its standard error, log-likelihood, that of uniform
-MESSAGES = 1_899, 59_835, 45_997, 13_765, 0.73234, 0.00519, -159515.15, -170093.11
-MESSAGES_DIRECTED = 1_899, 59_835, 39_539, 18_999, 0.69368, 0.00649, -125960.48, -131979.63
+FILES = {
+    "messages": "CollegeMsg.txt",
+    "konect": "out.opsahl-ucsocial",
+    "facebook": "facebook.dat",
+    "bitcoin": "soc-sign-bitcoinalpha.csv",
+    "email": "email-Eu-core-temporal.txt.gz",
+    "dblp": "dblp-graphics/citations.csv",
+}
+# By (data, directed): vertices, rows, repeats, scored, beta, its standard error, and the
+# log-likelihoods of power and of uniform.
 REFERENCE = {
-    ("CollegeMsg.txt", False): MESSAGES,
-    ("CollegeMsg.txt", True): MESSAGES_DIRECTED,
-    ("out.opsahl-ucsocial", False): MESSAGES,
-    ("out.opsahl-ucsocial", True): MESSAGES_DIRECTED,
-    ("facebook.dat", False): (45_813, 183_412, 0, 178_053, 0.56637, 0.00163, -3027907.72, -3089733.50),
-    ("facebook.dat", True): (45_813, 183_412, 0, 166_022, 0.72985, 0.00210, -1594130.37, -1650564.57),
-    ("soc-sign-bitcoinalpha.csv", False): (3_783, 24_186, 10_062, 13_848, 0.96058, 0.00468, -148852.80, -168090.91),
-    ("soc-sign-bitcoinalpha.csv", True): (3_783, 24_186, 0, 19_981, 0.95577, 0.00521, -130655.85, -145818.03),
-    ("email-Eu-core-temporal.txt.gz", False): (986, 332_334, 316_270, 15_912, 0.79195, 0.00625, -185663.82, -195387.11),
-    ("email-Eu-core-temporal.txt.gz", True): (986, 332_334, 307_405, 24_235, 0.87016, 0.00759, -146682.07, -154886.00),
-    ("dblp-graphics/citations.csv", True): (19_634, 66_887, 0, 64_722, 0.81691, 0.00342, -491909.06, -516083.47),
-}  # fmt: skip
+    ("messages", 0): (1899, 59835, 45997, 13765, 0.73234, 0.00519, -159515.15, -170093.11),
+    ("messages", 1): (1899, 59835, 39539, 18999, 0.69368, 0.00649, -125960.48, -131979.63),
+    ("facebook", 0): (45813, 183412, 0, 178053, 0.56637, 0.00163, -3027907.72, -3089733.50),
+    ("facebook", 1): (45813, 183412, 0, 166022, 0.72985, 0.00210, -1594130.37, -1650564.57),
+    ("bitcoin", 0): (3783, 24186, 10062, 13848, 0.96058, 0.00468, -148852.80, -168090.91),
+    ("bitcoin", 1): (3783, 24186, 0, 19981, 0.95577, 0.00521, -130655.85, -145818.03),
+    ("email", 0): (986, 332334, 316270, 15912, 0.79195, 0.00625, -185663.82, -195387.11),
+    ("email", 1): (986, 332334, 307405, 24235, 0.87016, 0.00759, -146682.07, -154886.00),
+    ("dblp", 1): (19634, 66887, 0, 64722, 0.81691, 0.00342, -491909.06, -516083.47),
+}
+REFERENCE |= {("konect", directed): REFERENCE["messages", directed] for directed in (0, 1)}
 
 
 def read(data, name, directed):
-    path, options = data / "temporal" / name, {}
-    if name.startswith("email"):
+    path, options = data / "temporal" / FILES[name], {}
+    if name == "email":
         options = {"time": 3}
-    if name.startswith("dblp"):
+    if name == "dblp":
         options = {"source": 2, "target": 1, "node_times": path.with_name("papers.csv")}
-    return ng.read(path, directed=directed, **options)
+    return ng.read(path, directed=bool(directed), **options)
 
 
 @pytest.mark.parametrize(("name", "directed"), REFERENCE)
@@ -45,8 +51,7 @@ def test_the_reference_table(data, name, directed):
 
 
 @pytest.mark.parametrize(
-    ("name", "gain"),
-    [("CollegeMsg.txt", 0.86), ("facebook.dat", 0.26), ("email-Eu-core-temporal.txt.gz", 0.64)],
+    ("name", "gain"), [("messages", 0.86), ("facebook", 0.26), ("email", 0.64)]
 )
 def test_held_out_gains(data, name, gain):
     (entry,) = ng.compare(read(data, name, False), ["power"]).ranking
@@ -55,7 +60,7 @@ def test_held_out_gains(data, name, gain):
 
 @pytest.mark.parametrize("directed", [False, True])
 def test_shuffling_and_renaming_change_no_result(data, directed):
-    history, rng = read(data, "soc-sign-bitcoinalpha.csv", directed), np.random.default_rng(1)
+    history, rng = read(data, "bitcoin", directed), np.random.default_rng(1)
     order, names = rng.permutation(history.n_edges), rng.permutation(history.n_nodes).astype(str)
     changed = ng.History.from_edges(names[history.edges[order]], history.times[order], directed)
     for before, after in zip(ng.compare(history).ranking, ng.compare(changed).ranking, strict=True):

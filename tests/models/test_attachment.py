@@ -161,6 +161,12 @@ def test_a_start_keeps_its_edges_labels_and_times():
     assert math.isfinite(BA(2).log_likelihood(grown, given=20))
 
 
+@pytest.mark.parametrize("beta", [1e-9, 0.3, 0.9, 1.15, 1.35, 1.5])
+def test_each_sampler_is_unbiased_in_a_long_run(beta):
+    estimate = ng.fit(Nonlinear(3, beta).grow(200_000, rng=2), "power").params["beta"]
+    assert abs(estimate.estimate - beta) < 3.5 * estimate.stderr < 0.03
+
+
 @pytest.mark.parametrize("beta", [50, 1e4, 1e100])
 @pytest.mark.parametrize("m", [1, 3])
 def test_a_huge_exponent_gives_m_hubs(m, beta):

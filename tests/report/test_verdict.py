@@ -39,3 +39,10 @@ def test_coarse_times_are_pointed_out():
     history = ng.BarabasiAlbert(3).grow(5_000, rng=1)
     assert "coarse" not in verdict(history)
     assert "coarse" in verdict(ng.History.from_edges(history.edges, history.times // 250))
+
+
+def test_many_undated_rows_are_pointed_out():
+    history = ng.BarabasiAlbert(3).grow(5_000, rng=1)
+    times = [None if index % 4 == 0 else time for index, time in enumerate(history.times)]
+    assert "no time" not in verdict(history)
+    assert "25% of the rows have no time" in verdict(ng.History.from_edges(history.edges, times))

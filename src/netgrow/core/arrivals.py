@@ -89,6 +89,6 @@ def _common_type(times: list[Times]) -> np.dtype:
     if len({array.dtype.kind == "M" for array in times}) > 1:
         raise InputError(
             "the times of edges and of vertices must be both numbers or both dates; "
-            "convert one, or leave the edges' times out"
+            "convert one, or leave the edges' times out with --no-time"
         )
     return np.result_type(*(array.dtype for array in times)) if times else np.dtype(np.int64)

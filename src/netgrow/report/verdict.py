@@ -7,6 +7,7 @@ from netgrow.inference.comparison import TIE, Comparison, RankedFit
 
 _FEWEST_HELD_OUT = 20
 _FEW_TIMES = 100
+_FEW_UNDATED = 0.05
 
 
 def verdict(comparison: Comparison) -> list[str]:
@@ -27,6 +28,11 @@ def verdict(comparison: Comparison) -> list[str]:
             f"Times are coarse: the scored edges fall on {data.n_times} distinct times, and a "
             "choice is judged by the degrees before its time. That can bias the estimates by "
             "more than their intervals show."
+        ]
+    if (n_undated := data.provenance.n_undated) > _FEW_UNDATED * data.n_rows:
+        paragraphs += [
+            f"{n_undated / data.n_rows:.0%} of the rows have no time and were left out, so the "
+            "degrees count only part of the network. The findings are about that part."
         ]
     return [
         *paragraphs,

@@ -10,9 +10,10 @@ from netgrow.core.arrays import Floats, Vertices
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.kernels.degree_urn import degree_sampler, degree_urn
+from netgrow.kernels.envelope_sampler import envelope_sampler
 from netgrow.kernels.events import LogWeights
+from netgrow.kernels.line_sampler import line_sampler
 from netgrow.kernels.sets import IMPOSSIBLE, LOG_ZERO
-from netgrow.kernels.token_sampler import token_sampler
 from netgrow.kernels.urn import Urn
 from netgrow.rules.base import Rule
 from netgrow.rules.degree_scorer import DegreeScorer
@@ -20,14 +21,10 @@ from netgrow.rules.events import Events
 
 
 class Line(NamedTuple):
-    """A bound, ``intercept + slope * degree``, that a weight never exceeds.
-
-    ``exact`` says that the weight equals it from degree m on.
-    """
+    """A weight that equals ``intercept + slope * degree``."""
 
     intercept: float
     slope: float
-    exact: bool
 
 
 class Sampler(Protocol):
@@ -61,9 +58,13 @@ class DegreeRule(Rule):
     def log_weight(self, degrees: Floats) -> Floats:
         """Return the natural log of each degree's weight; -inf for a weight of zero."""
 
-    def line(self, m: int) -> Line | None:
-        """Return a line close above the weight, if there is one: it gives a faster sampler."""
+    def line(self) -> Line | None:
+        """Return the line that the weight follows, if it does: it has the fastest sampler."""
         return None
+
+    def is_steep(self) -> bool:
+        """Tell whether a few hubs may take nearly all the weight, which defeats rejection."""
+        return True
 
     def table(self, largest_degree: int) -> Floats:
         """Return the log weights of the degrees from 0, with `LOG_ZERO` for zero."""
@@ -91,22 +92,17 @@ class DegreeRule(Rule):
         self, start: History, n_nodes: int, *, m: int, replace: bool, key: np.uint64
     ) -> Sampler:
         """Return the fastest sampler that this rule's structure allows."""
-        line, sizes = self.line(m), (start.edges, start.n_nodes, n_nodes)
-        if line and line.exact:
-            log_weights = self.table(m)
-        else:
-            most_gained = (n_nodes - start.n_nodes) * (m if replace else 1)
-            log_weights = self.table(int(start.degrees().max(initial=m)) + m + most_gained)
-        if line is None:
-            if replace:
-                raise InputError(f"{self} cannot draw with replacement; set replace=False")
+        sizes = start.edges, start.n_nodes, n_nodes
+        if line := self.line():
+            # Past 1e100 tokens a vertex, its degree is lost to rounding anyway.
+            weight = line.intercept + line.slope * m
+            base = weight / max(line.slope, weight * 1e-100)
+            return line_sampler(*sizes, m=m, base=base, replace=replace, key=key)
+        if replace:
+            raise InputError(f"{self} cannot draw with replacement; set replace=False")
+        log_weights = self.table(int(start.degrees().max(initial=m)) + n_nodes - start.n_nodes)
+        if self.is_steep():
             return degree_sampler(*sizes, m=m, log_weights=log_weights, key=key)
-        bounds = line.intercept + line.slope * np.maximum(np.arange(len(log_weights)), m)
-        acceptance = np.exp(log_weights) / bounds
-        if line.exact:
-            acceptance[m] = 1.0
-        # Past 1e100 tokens a vertex, its degree is lost to rounding anyway.
-        base = bounds[0] / max(line.slope, bounds[0] * 1e-100)
-        return token_sampler(
-            *sizes, m=m, base=base, acceptance=acceptance, replace=replace, key=key
+        return envelope_sampler(
+            *sizes, m=m, weight_of=np.exp(log_weights, out=log_weights), key=key
         )

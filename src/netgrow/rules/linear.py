@@ -35,9 +35,9 @@ class Linear(DegreeRule):
         """Return ln max(d + delta, floor)."""
         return np.log(np.maximum(degrees + self.delta, self.floor))
 
-    def line(self, m: int) -> Line | None:
-        """Return the weight itself, once it is off the floor at degree m."""
-        return Line(self.delta, 1.0, exact=True) if m + self.delta > self.floor else None
+    def line(self) -> Line | None:
+        """Return the weight itself, if it has no floor."""
+        return None if self.floor else Line(self.delta, 1.0)
 
     def regions(self, events: Events) -> Sequence[Region]:
         """Split the range of delta where a chosen degree reaches the floor: each has a peak."""

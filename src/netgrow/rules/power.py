@@ -28,13 +28,14 @@ class Power(DegreeRule):
             return np.zeros_like(degrees)
         return self.beta * np.log(np.maximum(degrees, self.floor))
 
-    def line(self, m: int) -> Line | None:
-        """Return the tangent at the mean degree, 2m, if the weight is concave."""
-        if not 0 <= self.beta <= 1:
-            return None
-        weight = (2 * m) ** self.beta
-        slope = self.beta * weight / (2 * m)
-        return Line((1 - self.beta) * weight, slope, exact=self.beta in (0, 1))
+    def line(self) -> Line | None:
+        """Return the weight itself, if it is a constant or the degree."""
+        is_straight = self.beta == 0 or (self.beta == 1 and not self.floor)
+        return Line(1 - self.beta, self.beta) if is_straight else None
+
+    def is_steep(self) -> bool:
+        """Tell whether beta is outside the range where rejection was measured to be faster."""
+        return not 0 <= self.beta <= 1.35
 
     def explain(self, params: Mapping[str, Estimate]) -> str:
         """Say how beta compares with 0 and 1."""
