@@ -100,6 +100,10 @@ def climb(function: Objective, axes: Mapping[str, Axis]) -> Peak:
         return Peak({}, height, math.isfinite(height), axes)
     found: Any
     if len(axes) == 1:
+        # Closing in on an end would take three times the steps of finding a peak inside.
+        is_closed = next(iter(axes.values())).high < math.inf
+        if is_closed and (at_top := cost(1.0)) < cost(1 - 10 * _TOLERANCE) - FLAT:
+            return Peak({name: axis.high for name, axis in axes.items()}, -at_top, True, axes)
         found = optimize.minimize_scalar(cost, bounds=(0, 1), options={"xatol": _TOLERANCE})
     else:
         found = optimize.minimize(
