@@ -18,3 +18,5 @@ from .rules.degree import DegreeRule as DegreeRule
 from .rules.linear import Linear as Linear
 from .rules.power import Power as Power
 from .rules.uniform import Uniform as Uniform
+
+__version__: str

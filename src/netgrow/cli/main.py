@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
+from netgrow import __version__
 from netgrow.cli import inference, simulation
 from netgrow.cli.progress import shown_progress
 from netgrow.core.errors import InputError
@@ -16,7 +17,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="netgrow", message="netgrow %(version)s")
+@click.version_option(__version__, message="netgrow %(version)s")
 def netgrow() -> None:
     """Grow networks from generative models, and tell how a real network grew.
 

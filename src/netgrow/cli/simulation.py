@@ -10,7 +10,6 @@ import netgrow as ng
 from netgrow.cli.output import json_option, show
 from netgrow.cli.progress import clear_progress
 from netgrow.core import text
-from netgrow.core.result import version
 
 if TYPE_CHECKING:
     from netgrow.core.parameters import Parameter, Parameterized
@@ -76,7 +75,7 @@ def _model_command(model: type["ng.Model"]) -> click.Command:
             click.echo(f"{summary}.", err=True)
             return
         sizes = {"nodes": history.n_nodes, "edges": history.n_edges, "directed": history.directed}
-        fields = {"version": version(), **source.settings, "seed": source.seed, **sizes}
+        fields = {"version": ng.__version__, **source.settings, "seed": source.seed, **sizes}
         show(f"{summary}.", fields | {"output": output and str(output)}, as_json=as_json)
 
     command.params[:0] = [_option(*item) for item in model.parameters().items()]

@@ -2,21 +2,13 @@
 
 import abc
 import dataclasses
-import functools
 import math
 from typing import Any
 
+from netgrow import __version__
 from netgrow.core.text import number
 
 SEARCH_LIMIT = 1e6  # stands for infinity in a fit
-
-
-@functools.cache
-def version() -> str:
-    """Return the installed version of netgrow."""
-    import importlib.metadata  # slow to import, and needed only for a result
-
-    return importlib.metadata.version("netgrow")
 
 
 class Result(abc.ABC):
@@ -32,7 +24,7 @@ class Result(abc.ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the result as strict JSON values, with None for anything not finite."""
-        return {"version": version(), **_strict(self.fields())}
+        return {"version": __version__, **_strict(self.fields())}
 
     def __repr__(self) -> str:
         return self.summary()

@@ -44,10 +44,12 @@ def verdict(comparison: Comparison) -> list[str]:
 
 def _findings(best: RankedFit, tied: list[RankedFit]) -> list[str]:
     factor = math.exp(min(best.held_out_gain, 700))
-    advantage = f"{factor:,.2f} times" if factor >= 1.1 else f"{100 * (factor - 1):.2g}% more than"
+    advantage = f"{factor:,.2f} times as much probability as"
+    if factor < 1.1:
+        advantage = f"{100 * (factor - 1):.2g}% more probability than"
     return [
         f"The {best.name} rule ranks first. On edges that it had not seen, it typically gave the "
-        f"actual choice {advantage} the probability that uniform choice did. {best.explain()}",
+        f"actual choice {advantage} uniform choice did. {best.explain()}",
         *(
             f"The {entry.name} rule predicts as well, within error. {entry.explain()}"
             for entry in tied
