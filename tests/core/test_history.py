@@ -3,12 +3,15 @@ import pickle
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import netgrow as ng
 from histories import EXAMPLE, from_rows, random_rows, rows_of, snapshot
+
+ZONED = "2020-01-01T09:00Z", "", "2020-01-01T10:00+02:00"
 
 
 def test_vertices_are_numbered_by_arrival():
@@ -72,6 +75,8 @@ def test_a_vertex_dated_after_its_first_edge_arrives_with_it():
         [2.5, np.nan, 1.5],
         [2**62 + 1, None, 2**62],
         ["1000000000", "", "999"],
+        [datetime.timedelta(days=1), None, datetime.timedelta(hours=1)],
+        [datetime.datetime.fromisoformat(t) if t else None for t in ZONED],
         ["2020-01-02", np.nan, "2020-01-01"],
         ["1585-03-02", None, "1585-03-01"],
         [datetime.date(2020, 1, 2), None, datetime.date(2020, 1, 1)],
@@ -101,7 +106,16 @@ def test_a_history_cannot_be_changed_through_its_arrays_or_its_input():
 
 def test_a_grown_history_survives_pickling():
     history = ng.BarabasiAlbert(2).grow(50, rng=1)
-    assert pickle.loads(pickle.dumps(history)) == history
+    copy = pickle.loads(pickle.dumps(history))
+    assert copy == history
+    assert not copy.edges.flags.writeable
+
+
+def test_masked_and_pandas_gaps_are_undated():
+    edges = [(0, 1), (1, 2), (2, 3)]
+    expected = ng.History.from_edges(edges, [2, None, 1], node_times={0: 0})
+    for times in np.ma.masked_equal([2, 7, 1], 7), pd.Series([2, pd.NA, 1]):
+        assert ng.History.from_edges(edges, times, node_times=pd.Series({0: 0})) == expected
 
 
 @pytest.mark.parametrize(
@@ -113,7 +127,7 @@ def test_a_grown_history_survives_pickling():
         (lambda: ng.History.from_edges([(0, 1)], ["soon"]), "numbers or all ISO dates"),
         (lambda: ng.History.from_edges([(0, 1), (1, 2)], [1, "2020-01-01"]), "all numbers or all"),
         (lambda: from_rows([(0, 1, 1)], node_times={0: "2020-01-01"}), "both numbers or both"),
-        (lambda: from_rows(EXAMPLE).select(7), "from 0 to 6"),
+        (lambda: from_rows(EXAMPLE).select(7), "at most 6; got 7"),
         (lambda: from_rows(EXAMPLE).until("2020-01-01"), "must be a number"),
         (lambda: from_rows(EXAMPLE).degrees("all"), "kind must be"),
     ],

@@ -56,3 +56,8 @@ def test_other_libraries_graphs_give_back_their_parameters():
 def test_one_time_cannot_be_split():
     with pytest.raises(ng.InputError, match="give finer times"):
         ng.compare(from_rows([(0, 1, 0), (2, 0, 1), (3, 1, 1)]))
+
+
+def test_two_values_of_one_rule_are_not_silently_refitted():
+    with pytest.raises(ng.InputError, match="name a rule once"):
+        ng.compare(BA(2).grow(100, rng=1), [ng.Power(0.5), ng.Power(1)])

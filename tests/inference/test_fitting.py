@@ -92,6 +92,13 @@ def test_a_negative_delta_is_found_past_the_floor():
     assert ng.fit(history, "linear").log_likelihood >= grid
 
 
+@pytest.mark.parametrize("seed", [33, *range(8)])
+def test_the_highest_of_many_peaks_is_found(seed):
+    history = Nonlinear(3, 3).grow(1_000, rng=seed)
+    grid = max(ng.Linear(delta).log_likelihood(history) for delta in np.arange(-60, 0, 0.37))
+    assert ng.fit(history, "linear").log_likelihood >= grid
+
+
 def test_a_parameter_can_be_held_fixed():
     history = Nonlinear(2, 0.5).grow(2_000, rng=1)
     fit = ng.fit(history, ShiftedPower, beta=1)

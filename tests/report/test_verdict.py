@@ -46,3 +46,17 @@ def test_many_undated_rows_are_pointed_out():
     times = [None if index % 4 == 0 else time for index, time in enumerate(history.times)]
     assert "no time" not in verdict(history)
     assert "25% of the rows have no time" in verdict(ng.History.from_edges(history.edges, times))
+
+
+def test_a_rule_that_clearly_beats_uniform_is_not_denied():
+    for seed in range(370, 385):
+        analysis = ng.analyze(ng.NonlinearAttachment(2, 1).grow(100, rng=seed))
+        ranking = analysis.comparison.ranking
+        is_found = any(entry.held_out_gain > 2 * entry.held_out_stderr for entry in ranking)
+        assert is_found == (ranking[0].name != "uniform") == ("No rule" not in analysis.verdict[0])
+
+
+def test_a_directed_verdict_says_which_links_count():
+    history = ng.BarabasiAlbert(3).grow(5_000, rng=1)
+    assert "incoming" not in verdict(history)
+    assert "incoming" in verdict(ng.History.from_edges(history.edges, history.times, True))

@@ -60,7 +60,7 @@ def analyze(read: Callable[[], "ng.History"]) -> "Result":
 )
 def compare(read: Callable[[], "ng.History"], rules: tuple[str, ...]) -> "Result":
     """Rank growth rules by how well they predict FILE."""
-    from netgrow.inference.fitting import as_rule
+    from netgrow.rules import as_rule
 
     chosen = [as_rule(rule) for rule in rules]
     return ng.compare(read(), chosen or None)
@@ -74,10 +74,14 @@ def fit(read: Callable[[], "ng.History"], rule: str | None, model: str | None) -
 
     `netgrow models` lists the names.
     """
-    from netgrow.inference.fitting import as_rule, look_up
+    from netgrow.core.parameters import look_up
     from netgrow.models import MODELS
+    from netgrow.rules import RULES, as_rule
 
     if rule and model:
         raise click.UsageError("Give --rule or --model, not both.")
+    if rule in MODELS or model in RULES:
+        kind = "model" if rule else "rule"
+        raise click.UsageError(f"{rule or model} is a {kind}; pass it to --{kind}.")
     target = look_up(model, MODELS, (ng.Model,)) if model else as_rule(rule or "power")
     return ng.fit(read(), target)

@@ -18,11 +18,13 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="netgrow %(version)s")
-def netgrow() -> None:
+@click.pass_context
+def netgrow(context: click.Context) -> None:
     """Grow networks from generative models, and tell how a real network grew.
 
     Start with `netgrow demo`, then `netgrow analyze FILE`.
     """
+    context.with_resource(shown_progress())
 
 
 for command in (
@@ -42,8 +44,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")  # a name the terminal cannot show
     sys.unraisablehook = _exit_on_swallowed_interrupt
     try:
-        with shown_progress():
-            status = netgrow.main(arguments, "netgrow", standalone_mode=False)
+        status = netgrow.main(arguments, "netgrow", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         status = BAD_INPUT
@@ -54,6 +55,9 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         status = _fail(str(error))
     except MemoryError:
         status = _fail("there is not enough memory; use a smaller network or a larger machine")
+    except OSError as error:  # files give an InputError, so this is standard output
+        status = _fail(f"cannot write the result ({error.strerror}); send it somewhere else")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting fails too
     except (click.Abort, KeyboardInterrupt):
         click.echo("Interrupted.", err=True)
         status = INTERRUPTED

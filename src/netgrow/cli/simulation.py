@@ -38,8 +38,10 @@ def simulate() -> None:
 
 def _model_command(model: type["ng.Model"]) -> click.Command:
     @click.command(model.name, help=model.headline(), short_help=model.headline())
-    @click.option("--nodes", type=int, help="The total number of vertices.")
-    @click.option("--steps", type=int, help="Or the number of steps after the start graph.")
+    @click.option("--nodes", type=float, metavar="N", help="The total number of vertices.")
+    @click.option(
+        "--steps", type=float, metavar="N", help="Or the steps after the start."
+    )
     @click.option("--seed", type=int, help="Without one, a seed is drawn and reported.")
     @click.option(
         "-o",

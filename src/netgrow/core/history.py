@@ -12,6 +12,7 @@ from netgrow.core import labels as labelling
 from netgrow.core.arrays import Array, Vertices
 from netgrow.core.arrivals import Rows, order_by_arrival
 from netgrow.core.errors import InputError
+from netgrow.core.parameters import whole_number
 from netgrow.core.provenance import Provenance
 from netgrow.core.times import as_time, as_times
 
@@ -86,7 +87,9 @@ class History:
         [['a', 'b'], ['b', 'c']]
         """
         pairs = labelling.as_pairs(edges)
-        dated = dict(node_times or {})
+        if node_times is not None and not hasattr(node_times, "items"):
+            raise InputError("node_times must map labels to times, as a dict or a Series does")
+        dated = {} if node_times is None else dict(node_times.items())
         labels, (ends, dated_nodes, _) = labelling.index(pairs.ravel(), list(dated), list(nodes))
         edge_times = None if times is None else as_times(times)
         if edge_times is not None and edge_times.shape != (len(pairs),):
@@ -147,12 +150,9 @@ class History:
 
     def select(self, n_nodes: int) -> "History":
         """Return the history induced on the first ``n_nodes`` vertices."""
-        if not (isinstance(n_nodes, int | np.integer) and 0 <= n_nodes <= self.n_nodes):
-            raise InputError(
-                f"n_nodes must be a whole number from 0 to {self.n_nodes}, got {n_nodes!r}"
-            )
+        n_nodes = whole_number("n_nodes", n_nodes, high=self.n_nodes)
         inside = np.maximum(self.edges[:, 0], self.edges[:, 1]) < n_nodes
-        return self._part(inside, int(n_nodes), f"Cut to its first {n_nodes:,} vertices.")
+        return self._part(inside, n_nodes, f"Cut to its first {n_nodes:,} vertices.")
 
     def until(self, time: Any) -> "History":
         """Return the history up to and including a time."""
@@ -181,6 +181,11 @@ class History:
         """Return a longer history that begins with this one, labelling the new vertices."""
         labels = None if self._labels is None else labelling.extend(self._labels, n_nodes)
         return History(edges, n_nodes, self.directed, provenance, timeline, labels)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A copy's arrays are writable, so its cached ones are dropped and frozen anew on use.
+        vars(self).update({field.name: state[field.name] for field in dataclasses.fields(self)})
+        self.__post_init__()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, History):

@@ -37,8 +37,8 @@ class Parameter:
         """The valid values, in words."""
         if self.kind is bool:
             return "true or false"
-        limits = [f"at least {self.low:g}"] if self.low > -math.inf else []
-        limits += [f"at most {self.high:g}"] if self.high < math.inf else []
+        limits = [f"at least {self.low:,.12g}"] if self.low > -math.inf else []
+        limits += [f"at most {self.high:,.12g}"] if self.high < math.inf else []
         limits += [f"above -{self.above_minus}"] if self.above_minus else []
         noun = "a whole number" if self.kind is int else "a finite number"
         return ", ".join([noun, *limits])
@@ -107,3 +107,17 @@ class Parameterized:
     def estimated(self) -> dict[str, Parameter]:
         """Return the parameters that a fit estimates."""
         return {name: p for name, p in self.parameters().items() if p.kind is float}
+
+
+def look_up(target: Any, catalogue: Mapping[str, Any], kinds: tuple[type, ...]) -> Any:
+    """Return the class that a name stands for, or the class or instance as it was given."""
+    found = catalogue.get(target.lower()) if isinstance(target, str) else target
+    if not issubclass(found if isinstance(found, type) else type(found), kinds):
+        given = repr(target) if isinstance(target, str) else f"a {type(target).__name__}"
+        raise InputError(f"expected one of {', '.join(catalogue)}; got {given}")
+    return found
+
+
+def whole_number(name: str, value: Any, *, low: int = 0, high: float = math.inf) -> int:
+    """Return a count as an integer, such as 1e6, or raise if it is not one within a range."""
+    return int(Parameter("", None, int, low, high).validate(name, {name: value}))

@@ -1,6 +1,7 @@
 """Times: 64-bit integers, floats or ``datetime64``, masked where they are missing."""
 
 import contextlib
+import datetime
 import numbers
 from typing import Any
 
@@ -14,8 +15,12 @@ Times = np.ma.MaskedArray[Any, Any]
 
 
 def as_times(values: ArrayLike) -> Times:
-    """Return numbers or dates as one array, with None, NaN and NaT masked."""
+    """Return numbers or dates as one array, masked where missing. Durations become seconds."""
+    if np.ma.is_masked(values):
+        return np.ma.masked_where(np.ma.getmask(values), as_times(np.ma.getdata(values)))
     array = np.asarray(values)
+    if array.dtype.kind == "m":
+        array = array / np.timedelta64(1, "s")
     if array.dtype.kind in "OUT":
         items = [_as_number_or_date(item) for item in array.ravel().tolist()]
         missing = [item is None for item in items]
@@ -44,7 +49,11 @@ def _as_number_or_date(item: Any) -> Any:
     for number in (int, float) if isinstance(item, str) else ():
         with contextlib.suppress(ValueError):
             return _as_number_or_date(number(item))
-    return None if item is None or item != item or item == "" else item
+    if item is None or str(item) in ("", "nan", "NaT", "<NA>"):
+        return None
+    if isinstance(item, datetime.datetime) and item.tzinfo:
+        return item.astimezone(datetime.UTC).replace(tzinfo=None)
+    return item.total_seconds() if isinstance(item, datetime.timedelta) else item
 
 
 def as_time(value: Any, *, like: Array) -> Any:

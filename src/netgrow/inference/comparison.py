@@ -1,6 +1,7 @@
 """Rank rules by how well they predict."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,10 +11,10 @@ from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.result import Result
 from netgrow.inference.data_summary import DataSummary
-from netgrow.inference.fitting import Fit, RuleLike, as_rule, fit_likelihood, require_choices
+from netgrow.inference.fitting import Fit, fit_likelihood, require_choices
 from netgrow.inference.held_out import HeldOut
 from netgrow.inference.maximize import FLAT
-from netgrow.rules import RULES
+from netgrow.rules import RULES, Rule, RuleLike, as_rule
 from netgrow.rules.events import Events
 from netgrow.rules.uniform import Uniform
 
@@ -29,7 +30,7 @@ class RankedFit(Fit):
     held_out_gain, held_out_stderr
         The log-likelihood above that of `Uniform`, in nats per held-out edge.
     tied_for_first
-        Whether its gain is the highest, or within two standard errors of the highest.
+        Whether no other rule's gain is higher by two standard errors.
     """
 
     held_out_gain: float
@@ -103,7 +104,8 @@ def compare(history: History, rules: Iterable[RuleLike] | None = None) -> Compar
     Parameters
     ----------
     rules
-        Names, classes or instances; by default, every rule of the catalogue.
+        Names, classes or instances, whose real-valued parameters are estimated anew. By
+        default, every rule of the catalogue.
 
     Examples
     --------
@@ -112,8 +114,13 @@ def compare(history: History, rules: Iterable[RuleLike] | None = None) -> Compar
     >>> [entry.name for entry in ng.compare(history).ranking]
     ['power', 'linear', 'uniform']
     """
-    named = RULES if rules is None else [rules] if isinstance(rules, str) else rules
+    named = RULES if rules is None else [rules] if isinstance(rules, str | type | Rule) else rules
     candidates = list(dict.fromkeys(map(as_rule, named)))
+    if len({rule.name for rule in candidates}) < len(candidates):
+        raise InputError(
+            "a comparison estimates each rule's parameters, so name a rule once; to compare "
+            "given values, call their log_likelihood"
+        )
     if not candidates:
         raise InputError(f"give at least one rule to compare, such as {', '.join(RULES)}")
     events = Events.of(history)
@@ -139,14 +146,17 @@ def compare(history: History, rules: Iterable[RuleLike] | None = None) -> Compar
 def _rank(held_out: HeldOut, predictions: list[Floats], sizes: list[int]) -> list[tuple[int, bool]]:
     """Order predictions, given each rule's number of parameters; flag those tied for first."""
 
-    def tied_with_best(indices: list[int]) -> list[int]:
-        best = predictions[indices[0]]
-        gains = ((index, held_out.gain(predictions[index], best)) for index in indices[1:])
-        return indices[:1] + [i for i, gain in gains if gain.value >= -TIE * gain.stderr - FLAT]
+    def unbeaten(indices: list[int]) -> list[int]:
+        return [i for i in indices if not any(beats(j, i) for j in indices if j != i)] or indices
+
+    @functools.cache
+    def beats(first: int, second: int) -> bool:
+        gain = held_out.gain(predictions[second], predictions[first])
+        return not gain.value >= -TIE * gain.stderr - FLAT
 
     remaining = sorted(range(len(predictions)), key=lambda index: -predictions[index].sum())
-    first, order = tied_with_best(remaining), []
+    first, order = unbeaten(remaining), []
     while remaining:
-        order.append(min(tied_with_best(remaining), key=sizes.__getitem__))
+        order.append(min(unbeaten(remaining), key=sizes.__getitem__))
         remaining.remove(order[-1])
     return [(index, index in first) for index in order]

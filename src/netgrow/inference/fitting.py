@@ -8,19 +8,17 @@ from typing import Any
 from netgrow.core import text
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
-from netgrow.core.parameters import Parameterized
+from netgrow.core.parameters import Parameterized, look_up
 from netgrow.core.result import SEARCH_LIMIT, Estimate, Result
 from netgrow.inference.data_summary import DataSummary
 from netgrow.inference.maximize import FLAT, highest_peak, objective
 from netgrow.inference.uncertainty import estimates
 from netgrow.models import MODELS
 from netgrow.models.base import Model
-from netgrow.rules import RULES
-from netgrow.rules.base import Rule
+from netgrow.rules import RULES, Rule, RuleLike, as_rule
+from netgrow.rules.degree import DegreeRule
 from netgrow.rules.events import Events
 from netgrow.rules.likelihood import Likelihood
-
-RuleLike = str | Rule | type[Rule]
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -64,9 +62,11 @@ class Fit(Result):
     def explain(self) -> str:
         """Say what the estimates mean, where a rule can."""
         complete = self.converged and self.params.keys() == self.fitted.estimated().keys()
-        return (
-            self.fitted.explain(self.params) if isinstance(self.fitted, Rule) and complete else ""
-        )
+        if not (isinstance(self.fitted, Rule) and complete):
+            return ""
+        meaning = self.fitted.explain(self.params)
+        by_in_degree = self.data.directed and self.params and isinstance(self.fitted, DegreeRule)
+        return f"{meaning} Only incoming links count." if by_in_degree else meaning
 
     def estimate_fields(self) -> dict[str, Any]:
         """Return the fields that belong to this fit, and not to its data."""
@@ -146,21 +146,6 @@ def fit(
         raise InputError("given applies to a model's own likelihood; a rule scores every choice")
     rule = dataclasses.replace(as_rule(chosen), **fixed)
     return fit_likelihood(rule.likelihood(Events.of(history)), fixed)
-
-
-def look_up(target: Any, catalogue: Mapping[str, Any], kinds: tuple[type, ...]) -> Any:
-    """Return the class that a name stands for, or the class or instance as it was given."""
-    found = catalogue.get(target.lower()) if isinstance(target, str) else target
-    if not issubclass(found if isinstance(found, type) else type(found), kinds):
-        raise InputError(f"expected one of {', '.join(catalogue)}; got {target!r}")
-    return found
-
-
-def as_rule(target: RuleLike) -> Rule:
-    """Return a rule, given it, its class or its name."""
-    found = look_up(target, RULES, (Rule,))
-    rule: Rule = found() if isinstance(found, type) else found
-    return rule
 
 
 def require_choices(events: Events) -> None:

@@ -60,6 +60,8 @@ class HeldOut:
         """
         if not np.isfinite(scores).all():
             return Gain(-math.inf, math.nan)
+        if not np.isfinite(baseline).all():
+            return Gain(math.inf, 0.0)
         differences = scores - baseline
         value = float(differences.sum(dtype=np.longdouble)) / self.n_edges
         residuals = differences - value * self._sizes

@@ -1,6 +1,7 @@
 """Finding a likelihood's peak. It needs no derivatives, so a rule defines none."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ Objective = Callable[[Values], float]
 
 _TOLERANCE = 1e-7  # on the unit scale of an axis
 _NEAR_END = 0.15
+_N_PROBES, _N_CLIMBS = 64, 2  # regions
+_WITHIN_REACH = 20.0  # of the best peak, in log-likelihood
 FLAT = 1e-7  # a difference in log-likelihood that is only rounding
 
 
@@ -69,19 +72,31 @@ def objective(likelihood: Likelihood, task: str) -> Objective:
 
 
 def highest_peak(likelihood: Likelihood, function: Objective, fixed: Mapping[str, object]) -> Peak:
-    """Search the likelihood's regions in turn, for as long as they improve."""
+    """Climb the likelihood's first region, and the most promising of the others."""
     free = {name: p for name, p in likelihood.template.estimated().items() if name not in fixed}
-    best = None
-    for region in likelihood.regions:
-        axes = {
+
+    def axes_of(index: int) -> dict[str, Axis]:
+        region = likelihood.regions[index]
+        return {
             name: Axis(*region.get(name, (p.low, p.high)), typical=p.default or 0.0)
             for name, p in free.items()
         }
-        peak = climb(function, axes)
-        if best and peak.height <= best.height + FLAT:
+
+    @functools.cache
+    def probe(index: int) -> float:
+        return function({name: axis.at(0.5) for name, axis in axes_of(index).items()})
+
+    others = range(1, len(likelihood.regions) if free else 1)
+    while len(others) > _N_PROBES:  # close in on the best of a spread of them
+        spread = np.unique(np.geomspace(1, len(others), _N_PROBES).round().astype(int) - 1)
+        top = int(np.argmax([probe(others[index]) for index in spread]))
+        others = others[spread[max(top - 1, 0)] : spread[min(top + 1, len(spread) - 1)] + 1]
+    best = climb(function, axes_of(0))
+    for rank, index in enumerate(sorted(others, key=probe, reverse=True)):
+        if rank >= _N_CLIMBS and probe(index) < best.height - _WITHIN_REACH:
             break
-        best = peak
-    assert best is not None
+        if (peak := climb(function, axes_of(index))).height > best.height + FLAT:
+            best = peak
     return best
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
-from netgrow.core.parameters import Parameter, Parameterized
+from netgrow.core.parameters import Parameterized, whole_number
 from netgrow.core.provenance import Provenance
 from netgrow.core.seeds import Rng, Seeding
 from netgrow.rules.likelihood import Likelihood
@@ -65,8 +65,8 @@ def count_steps(n_nodes: int | None, steps: int | None, n_start: int) -> int:
     if (n_nodes is None) == (steps is None):
         raise InputError("give either the number of vertices or the number of steps")
     if steps is not None:
-        return int(Parameter("", None, int, low=0).validate("steps", {"steps": steps}))
-    total = int(Parameter("", None, int).validate("n_nodes", {"n_nodes": n_nodes}))
+        return whole_number("steps", steps)
+    total = whole_number("n_nodes", n_nodes)
     if total < n_start:
         raise InputError(
             f"the number of vertices must be at least that of the start graph ({n_start:,}); "

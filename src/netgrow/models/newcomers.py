@@ -17,10 +17,12 @@ from netgrow.rules.events import Events, tabulate
 class ImpossibleStepError(InputError):
     """A history has a step that a model cannot make."""
 
-    def __init__(self, time: Any, cause: str) -> None:
-        super().__init__(
+    def __str__(self) -> str:
+        time, cause = self.args
+        return (
             f"the model cannot have grown this history: at time {time}, {cause}. To score only "
-            "which vertices were chosen, fit a rule instead, such as --rule power"
+            "which vertices were chosen, fit a rule instead, such as --rule power; to start "
+            "later, pass --given with a time"
         )
 
 

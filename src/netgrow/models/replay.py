@@ -11,11 +11,11 @@ from netgrow.core.seeds import Rng, seeding
 from netgrow.kernels import replay as kernel
 from netgrow.kernels.jit import uncached
 from netgrow.kernels.philox import Stream
-from netgrow.rules.base import Rule
+from netgrow.rules import RuleLike, as_rule
 from netgrow.rules.events import Events
 
 
-def replay(history: History, rule: Rule, *, rng: Rng = None) -> History:
+def replay(history: History, rule: RuleLike, *, rng: Rng = None) -> History:
     """Regrow a history on its own schedule, with a rule making every choice.
 
     It keeps the vertices and their arrivals, the edges that are conditioned on, each set
@@ -29,7 +29,7 @@ def replay(history: History, rule: Rule, *, rng: Rng = None) -> History:
     >>> ng.replay(history, ng.Uniform(), rng=1)
     <History: 100 vertices, 197 undirected edges>
     """
-    events, seeds = Events.of(history), seeding(rng)
+    rule, events, seeds = as_rule(rule), Events.of(history), seeding(rng)
     urn, graph = rule.urn(events), kernel.new_regrown(events.table)
     is_ours = type(urn).__module__.startswith(kernels.__name__)
     draw = kernel.replay if is_ours else uncached(kernel.replay)

@@ -19,7 +19,7 @@ def verdict(comparison: Comparison) -> list[str]:
             f"earlier vertex, which leaves {comparison.n_held_out} to test a rule on, and a "
             f"verdict needs {_FEWEST_HELD_OUT}. The ranking could be chance."
         ]
-    if best.held_out_gain > TIE * best.held_out_stderr:
+    if any(entry.held_out_gain > TIE * entry.held_out_stderr for entry in comparison.ranking):
         paragraphs = _findings(best, [e for e in comparison.ranking[1:] if e.tied_for_first])
     else:
         paragraphs = _no_findings(comparison)

@@ -18,7 +18,7 @@ class Likelihood(NamedTuple):
         The rule or model, with its settings in place and its estimates still to come.
     regions
         Where to search, as ranges that narrow the declared ones. The likelihood has one
-        peak in each region, and a search stops at the first region that is no better.
+        peak in each region. The first is the likeliest, and neighbours are alike.
     """
 
     template: Parameterized
