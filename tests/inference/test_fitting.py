@@ -96,7 +96,9 @@ def test_a_negative_delta_is_found_past_the_floor():
 def test_the_highest_of_many_peaks_is_found(seed):
     history = Nonlinear(3, 3).grow(1_000, rng=seed)
     grid = max(ng.Linear(delta).log_likelihood(history) for delta in np.arange(-60, 0, 0.37))
-    assert ng.fit(history, "linear").log_likelihood >= grid
+    fit = ng.fit(history, "linear")
+    assert fit.log_likelihood >= grid
+    assert ("several peaks" in str(fit.caveats)) == (fit.params["delta"].estimate < -3)
 
 
 def test_a_parameter_can_be_held_fixed():

@@ -190,6 +190,11 @@ def fit_likelihood(likelihood: Likelihood, fixed: Mapping[str, Any]) -> Fit:
             caveats.append(_boundary_caveat(name, estimate))
     if not (converged or caveats):
         caveats.append("The fit did not converge: the search ran out of steps.")
+    if peak.is_one_of_many:
+        caveats.append(
+            "The likelihood has several peaks. The estimate is the highest that was found, and "
+            "its interval covers that peak alone."
+        )
     fitted = dataclasses.replace(likelihood.template, **peak.values)
     data = DataSummary.of(likelihood.events)
     return Fit(fitted, params, peak.height, converged, tuple(caveats), data)

@@ -19,7 +19,8 @@ Objective = Callable[[Values], float]
 
 _TOLERANCE = 1e-7  # on the unit scale of an axis
 _NEAR_END = 0.15
-_N_PROBES, _N_CLIMBS = 64, 2  # regions
+_N_PROBES, _N_CLIMBS = 32, 2  # regions, at least
+_PROBED_EDGES = 5_000_000  # small data can afford more probes
 _WITHIN_REACH = 20.0  # of the best peak, in log-likelihood
 FLAT = 1e-7  # a difference in log-likelihood that is only rounding
 
@@ -59,6 +60,7 @@ class Peak(NamedTuple):
     height: float
     converged: bool
     axes: Mapping[str, Axis]
+    is_one_of_many: bool = False
 
 
 def objective(likelihood: Likelihood, task: str) -> Objective:
@@ -87,8 +89,9 @@ def highest_peak(likelihood: Likelihood, function: Objective, fixed: Mapping[str
         return function({name: axis.at(0.5) for name, axis in axes_of(index).items()})
 
     others = range(1, len(likelihood.regions) if free else 1)
-    while len(others) > _N_PROBES:  # close in on the best of a spread of them
-        spread = np.unique(np.geomspace(1, len(others), _N_PROBES).round().astype(int) - 1)
+    n_probes = max(_N_PROBES, _PROBED_EDGES // likelihood.events.n_scored)
+    while len(others) > n_probes:  # close in on the best of a spread of them
+        spread = np.unique(np.geomspace(1, len(others), n_probes).round().astype(int) - 1)
         top = int(np.argmax([probe(others[index]) for index in spread]))
         others = others[spread[max(top - 1, 0)] : spread[min(top + 1, len(spread) - 1)] + 1]
     best = climb(function, axes_of(0))
@@ -96,7 +99,7 @@ def highest_peak(likelihood: Likelihood, function: Objective, fixed: Mapping[str
         if rank >= _N_CLIMBS and probe(index) < best.height - _WITHIN_REACH:
             break
         if (peak := climb(function, axes_of(index))).height > best.height + FLAT:
-            best = peak
+            best = peak._replace(is_one_of_many=True)
     return best
 
 
