@@ -81,7 +81,7 @@ def test_the_demo_recovers_its_rule(run):
 
 def test_the_catalogue_lists_parameters(run):
     catalogue = strict_json(run("models --json")[1])
-    assert list(catalogue["models"][0]["params"]) == ["m", "delta", "replace"]
+    assert list(catalogue["models"][1]["params"]) == ["m", "delta", "replace"]
     text = run("models")[1]
     assert all(entry["name"] in text for entry in catalogue["models"] + catalogue["rules"])
 

@@ -132,8 +132,8 @@ def test_a_likelihood_that_ignores_the_parameter_did_not_converge():
 
 
 def test_an_impossible_choice_did_not_converge():
-    history = from_rows([(0, 1, 0), (3, 2, 1)], node_times={2: 0})  # 2 weighs 0 at any beta > 0
-    fit = ng.fit(history, Nonlinear, beta=1)
+    history = from_rows([(0, 1, 0), (3, 2, 1)], node_times={2: 0})  # 2 weighs 0 without a floor
+    fit = ng.fit(history, ng.Power(floor=0), beta=1)
     assert not fit.converged
     assert fit.to_dict()["log_likelihood"] is None
 

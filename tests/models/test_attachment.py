@@ -214,7 +214,7 @@ def test_an_impossible_step_is_named(step, cause):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: BA(0), "m must be a whole number, at least 1; got 0"),
+        (lambda: BA(0), "m must be a whole number, at least 1, .*; got 0"),
         (lambda: BA(2.5), "m must be a whole number"),
         (lambda: BA(10**400), "m must be"),
         (lambda: BA(2, -2), r"delta must be .* above -m \(-2\); got -2"),

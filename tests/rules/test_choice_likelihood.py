@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 import netgrow as ng
 import reference
 from histories import EXAMPLE, from_rows, random_node_times, random_rows
-from netgrow.inference.data_summary import DataSummary
 from netgrow.rules.events import Events
 
 RULES = [
@@ -67,7 +66,7 @@ def test_a_longer_history_with_hubs_equals_the_slow_reference(rule, weight, dire
 @given(random_rows, st.booleans(), random_node_times)
 def test_every_row_is_accounted_for(rows, directed, node_times):
     _, expected = reference.choice_events(rows, lambda d: 1, directed, node_times)
-    counts = DataSummary.of(Events.of(from_rows(rows, directed, node_times))).to_dict()
+    counts = Events.of(from_rows(rows, directed, node_times)).summary().to_dict()
     assert counts["rows"] == len(rows)
     for kind in "scored", "conditioned", "loops", "repeats":
         assert counts[kind] == expected[kind]

@@ -36,12 +36,10 @@ def simulate() -> None:
     """Grow a network from a model."""
 
 
-def _model_command(model: type["ng.Model"]) -> click.Command:
+def _model_command(model: Any) -> click.Command:
     @click.command(model.name, help=model.headline(), short_help=model.headline())
     @click.option("--nodes", type=float, metavar="N", help="The total number of vertices.")
-    @click.option(
-        "--steps", type=float, metavar="N", help="Or the steps after the start."
-    )
+    @click.option("--steps", type=float, metavar="N", help="Or the steps after the start.")
     @click.option("--seed", type=int, help="Without one, a seed is drawn and reported.")
     @click.option(
         "-o",

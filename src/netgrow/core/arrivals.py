@@ -1,10 +1,11 @@
 """When each vertex and edge arrives, given rows in any order."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from netgrow.core.arrays import Array, Vertices
+from netgrow.core.arrays import Array, Floats, Vertices
 from netgrow.core.errors import InputError
 from netgrow.core.times import Times
 
@@ -15,7 +16,7 @@ class Rows(NamedTuple):
     """Input rows, with vertices as positions in the sorted ``labels``.
 
     A row whose target is `NO_TARGET` only declares its source. ``node_times`` dates the
-    vertices ``dated_nodes``, which may repeat.
+    vertices ``dated_nodes``, which may repeat, and ``attributes`` holds numbers for them.
     """
 
     labels: Array
@@ -23,6 +24,7 @@ class Rows(NamedTuple):
     times: Times | None
     dated_nodes: Array
     node_times: Times | None
+    attributes: Mapping[str, Floats] = {}
 
 
 class Ordered(NamedTuple):
@@ -32,6 +34,7 @@ class Ordered(NamedTuple):
     node_times: Array
     edges: Vertices
     times: Array
+    attributes: dict[str, Floats]
     counts: dict[str, Any]
 
 
@@ -80,9 +83,17 @@ def order_by_arrival(rows: Rows) -> Ordered:
         "n_conflicting_nodes": n_conflicting,
     }
     edges = numbers.take(rows.ends.take(kept, axis=0))
-    return Ordered(
-        rows.labels[nodes], arrivals[nodes].view(dtype), edges, times[kept].view(dtype), counts
-    )
+    attributes = {name: _by_vertex(rows, values)[nodes] for name, values in rows.attributes.items()}
+    node_times, times = arrivals[nodes].view(dtype), times[kept].view(dtype)
+    return Ordered(rows.labels[nodes], node_times, edges, times, attributes, counts)
+
+
+def _by_vertex(rows: Rows, values: Floats) -> Floats:
+    """Return each vertex's value, or NaN if its rows give none or disagree."""
+    low, high = np.full((2, len(rows.labels)), np.nan)
+    np.fmin.at(low, rows.dated_nodes, values)
+    np.fmax.at(high, rows.dated_nodes, values)
+    return np.where(low == high, low, np.nan)
 
 
 def _common_type(times: list[Times]) -> np.dtype:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netgrow.core import labels as labelling
-from netgrow.core.arrays import Array, Vertices
+from netgrow.core.arrays import Array, Floats, Vertices
 from netgrow.core.arrivals import Rows, order_by_arrival
 from netgrow.core.errors import InputError
 from netgrow.core.parameters import whole_number
@@ -35,7 +35,7 @@ class History:
 
     Get one from `from_edges`, `netgrow.read` or a model's ``grow``. It is immutable, and
     keeps loops, repeated edges and isolated vertices. Two histories are equal when they
-    have the same vertices and the same edges at each time, whatever their provenance.
+    have the same vertices, attributes and edges at each time, whatever their provenance.
 
     Attributes
     ----------
@@ -51,6 +51,7 @@ class History:
     provenance: Provenance
     _timeline: Timeline | Callable[[], Timeline]  # simulated times are computed on demand
     _labels: Array | None = None  # None when each vertex is labelled by its number
+    _attributes: dict[str, Floats] = dataclasses.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         _frozen(self.edges)
@@ -112,6 +113,7 @@ class History:
             dataclasses.replace(provenance, **ordered.counts),
             Timeline(ordered.times, ordered.node_times),
             ordered.labels,
+            ordered.attributes,
         )
 
     @property
@@ -140,6 +142,26 @@ class History:
         """Each vertex's label: all integers or all strings."""
         return _frozen(np.arange(self.n_nodes) if self._labels is None else self._labels)
 
+    @property
+    def attributes(self) -> dict[str, Floats]:
+        """Numbers for each vertex, such as ``"fitness"``, by name; NaN where unknown."""
+        return {name: _frozen(values) for name, values in self._attributes.items()}
+
+    def with_attributes(self, **attributes: ArrayLike | Mapping[Any, float]) -> "History":
+        """Return this history with numbers for its vertices: in their order, or by label."""
+        arrays = {}
+        for name, values in attributes.items():
+            if hasattr(values, "items"):
+                by_label = dict(values.items())
+                values = [by_label.get(label, np.nan) for label in self.labels.tolist()]
+            try:
+                arrays[name] = np.array(values, np.float64).reshape(self.n_nodes)
+            except (TypeError, ValueError):
+                raise InputError(
+                    f"{name} must hold a number for each of the {self.n_nodes:,} vertices"
+                ) from None
+        return dataclasses.replace(self, _attributes=self._attributes | arrays)
+
     def degrees(self, kind: Literal["total", "in", "out"] = "total") -> Array:
         """Return each vertex's degree. Repeated edges count, and a loop counts twice."""
         columns = {"total": slice(2), "in": slice(1, 2), "out": slice(1)}
@@ -147,6 +169,18 @@ class History:
             raise InputError(f"kind must be 'total', 'in' or 'out', got {kind!r}")
         ends = self.edges[:, columns[kind if self.directed else "total"]]
         return np.bincount(ends.ravel(), minlength=self.n_nodes)
+
+    def degree_law(self, kind: Literal["total", "in", "out"] = "total") -> Floats:
+        """Return the share of vertices that have each degree, from 0."""
+        return np.bincount(self.degrees(kind)) / self.n_nodes
+
+    def density(self) -> float:
+        """Return the edges as a share of all pairs, ordered if directed; NaN if there are none.
+
+        Loops and repeats count, so a multigraph can pass 1.
+        """
+        n_pairs = self.n_nodes * (self.n_nodes - 1) / (1 if self.directed else 2)
+        return self.n_edges / n_pairs if n_pairs else np.nan
 
     def select(self, n_nodes: int) -> "History":
         """Return the history induced on the first ``n_nodes`` vertices."""
@@ -169,18 +203,23 @@ class History:
             Provenance((*source.description, note), source.settings, source.seed),
             Timeline(self.times[edges], self.node_times[:n_nodes]),
             None if self._labels is None else self._labels[:n_nodes],
+            {name: values[:n_nodes] for name, values in self._attributes.items()},
         )
 
     def continued(
         self,
         edges: Vertices,
         n_nodes: int,
-        timeline: Callable[[], Timeline],
+        timeline: Timeline | Callable[[], Timeline],
         provenance: Provenance,
     ) -> "History":
         """Return a longer history that begins with this one, labelling the new vertices."""
         labels = None if self._labels is None else labelling.extend(self._labels, n_nodes)
-        return History(edges, n_nodes, self.directed, provenance, timeline, labels)
+        attributes = {
+            name: np.pad(values, (0, n_nodes - self.n_nodes), constant_values=np.nan)
+            for name, values in self._attributes.items()
+        }
+        return History(edges, n_nodes, self.directed, provenance, timeline, labels, attributes)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A copy's arrays are writable, so its cached ones are dropped and frozen anew on use.
@@ -196,6 +235,12 @@ class History:
             return False
         if not all(map(np.array_equal, self.timeline, other.timeline)):
             return False
+        if self._attributes.keys() != other._attributes.keys():
+            return False
+        for name, values in self._attributes.items():
+            theirs = other._attributes[name][np.argsort(other.labels)]
+            if not np.array_equal(values[np.argsort(self.labels)], theirs, equal_nan=True):
+                return False
         if np.array_equal(self.edges, other.edges) and np.array_equal(self.labels, other.labels):
             return True
         return all(map(np.array_equal, self._canonical(), other._canonical()))

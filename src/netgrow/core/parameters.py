@@ -3,12 +3,15 @@
 import dataclasses
 import math
 import numbers
-from collections.abc import Mapping
-from typing import Any, ClassVar
+import reprlib
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from netgrow.core.distributions import smallest
 from netgrow.core.errors import InputError
+from netgrow.core.result import SEARCH_LIMIT
 
 
 @dataclasses.dataclass(frozen=True)
@@ -18,11 +21,16 @@ class Parameter:
     Attributes
     ----------
     kind
-        ``float`` for a parameter that a fit estimates; ``int`` or ``bool`` for a setting.
-    low, high
-        The valid range. Its ends are included.
+        ``float`` for a parameter that a fit estimates. A setting is an ``int``, a ``bool``
+        or a ``str``, which is one of ``choices`` or whatever ``convert`` makes of a value.
+    low, high, excluded
+        The valid range, and those of its ends that are not valid themselves.
     above_minus
         The name of another parameter, whose negative this one must exceed.
+    search_limit
+        What stands for infinity in a fit.
+    convert, expected
+        A function that checks and converts a value or its text, and what it takes, in words.
     """
 
     help: str
@@ -30,45 +38,77 @@ class Parameter:
     kind: type = float
     low: float = -math.inf
     high: float = math.inf
+    excluded: tuple[float, ...] = ()
     above_minus: str | None = None
+    search_limit: float = SEARCH_LIMIT
+    choices: tuple[str, ...] = ()
+    convert: Callable[[Any], Any] | None = None
+    expected: str = ""
 
     @property
     def valid_range(self) -> str:
         """The valid values, in words."""
-        if self.kind is bool:
-            return "true or false"
-        limits = [f"at least {self.low:,.12g}"] if self.low > -math.inf else []
-        limits += [f"at most {self.high:,.12g}"] if self.high < math.inf else []
+        if self.kind in (bool, str):
+            return self.expected or " or ".join(self.choices or ("true", "false"))
+        ends = [(self.low, "above", "at least"), (self.high, "below", "at most")]
+        limits = [
+            f"{strictly if end in self.excluded else weakly} {end:,.12g}"
+            for end, strictly, weakly in ends
+            if math.isfinite(end)
+        ]
         limits += [f"above -{self.above_minus}"] if self.above_minus else []
-        noun = "a whole number" if self.kind is int else "a finite number"
-        return ", ".join([noun, *limits])
+        return ", ".join(["a whole number" if self.kind is int else "a finite number", *limits])
+
+    @property
+    def typical(self) -> float:
+        """A valid value from which a search can start."""
+        if self.default is not None:
+            return float(self.default)
+        middle = (self.low + self.high) / 2
+        return middle if math.isfinite(middle) else min(max(0.0, self.low + 1), self.high - 1)
+
+    @property
+    def interior(self) -> float:
+        """A value at which nothing is impossible that another value allows."""
+        middle = (self.low + self.high) / 2
+        return middle if math.isfinite(middle) else min(self.typical + 0.5, self.high - 0.5)
 
     def validate(self, name: str, values: Mapping[str, Any]) -> Any:
         """Return ``values[name]`` as a plain Python value, or raise if it is not valid."""
-        value, expected = values[name], self.valid_range
-        if isinstance(value, bool | np.bool_):
-            valid = self.kind is bool
+        value, expected, detail = values[name], self.valid_range, ""
+        if self.convert:
+            try:
+                return self.convert(value)
+            except (AttributeError, OverflowError, SyntaxError, TypeError, ValueError) as error:
+                valid, detail = (
+                    False,
+                    f" ({error})" if type(error) is ValueError and error.args else "",
+                )
+        elif self.kind is str:
+            valid = isinstance(value, str) and value in self.choices
+        elif isinstance(value, bool | np.bool_) or self.kind is bool:
+            valid = isinstance(value, bool | np.bool_) and self.kind is bool
         else:
             valid = (
-                self.kind is not bool
-                and isinstance(value, numbers.Real)
+                isinstance(value, numbers.Real)
                 and not (isinstance(value, int) and value.bit_length() > 1000)  # not for a float
                 and self.low <= float(value) <= self.high
                 and math.isfinite(value)
+                and value not in self.excluded
                 and (self.kind is float or value == math.floor(value))
             )
         if valid and self.above_minus:
-            valid = value > -values[self.above_minus]
-            expected += f" ({-values[self.above_minus]:g})"
+            limit = -smallest(values[self.above_minus])
+            valid, expected = value > limit, f"{expected} ({limit:g})"
         if not valid:
-            raise InputError(f"{name} must be {expected}; got {value!r}")
+            raise InputError(f"{name} must be {expected}; got {reprlib.repr(value)}{detail}")
         return self.kind(value)
 
 
 def parameter(help: str, default: Any = dataclasses.MISSING, **domain: Any) -> Any:
     """Declare a field of a rule or model as a parameter.
 
-    The keywords are those of `Parameter`: ``kind``, ``low``, ``high`` and ``above_minus``.
+    The keywords are the attributes of `Parameter`, such as ``kind``, ``low`` and ``high``.
     """
     declared = Parameter(help, None if default is dataclasses.MISSING else default, **domain)
     return dataclasses.field(default=default, metadata={"parameter": declared})
@@ -90,6 +130,12 @@ class Parameterized:
             object.__setattr__(self, name, declared.validate(name, vars(self)))
 
     @classmethod
+    def interior(cls, **values: Any) -> Self:
+        """Return an instance with some values, and interior ones for the other real numbers."""
+        free = {name: p.interior for name, p in cls.parameters().items() if p.kind is float}
+        return cls(**free | values)
+
+    @classmethod
     def parameters(cls) -> dict[str, Parameter]:
         """Return the declared parameters by name."""
         fields = dataclasses.fields(cls)
@@ -107,6 +153,11 @@ class Parameterized:
     def estimated(self) -> dict[str, Parameter]:
         """Return the parameters that a fit estimates."""
         return {name: p for name, p in self.parameters().items() if p.kind is float}
+
+    def settings(self) -> dict[str, Any]:
+        """Return the fields that a fit keeps."""
+        names = (field.name for field in dataclasses.fields(self))
+        return {name: getattr(self, name) for name in names if name not in self.estimated()}
 
 
 def look_up(target: Any, catalogue: Mapping[str, Any], kinds: tuple[type, ...]) -> Any:

@@ -24,18 +24,22 @@ class Result(abc.ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the result as strict JSON values, with None for anything not finite."""
-        return {"version": __version__, **_strict(self.fields())}
+        return {"version": __version__, **strict(self.fields())}
 
     def __repr__(self) -> str:
         return self.summary()
 
 
-def _strict(value: Any) -> Any:
+def strict(value: Any) -> Any:
+    """Return strict JSON values: None for a number that is not finite, text for an object."""
     if isinstance(value, dict):
-        return {key: _strict(item) for key, item in value.items()}
+        return {key: strict(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+        return [strict(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    is_plain = value is None or isinstance(value, int | str)
+    return value if is_plain else getattr(value, "__name__", str(value))
 
 
 @dataclasses.dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import Any
 
 from netgrow.core import text
 from netgrow.core.arrays import Floats
+from netgrow.core.data_summary import DataSummary
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.result import Result
-from netgrow.inference.data_summary import DataSummary
-from netgrow.inference.fitting import Fit, fit_likelihood, require_choices
+from netgrow.inference.fitting import Fit, fit_likelihood
 from netgrow.inference.held_out import HeldOut
 from netgrow.inference.maximize import FLAT
 from netgrow.rules import RULES, Rule, RuleLike, as_rule
@@ -52,11 +52,7 @@ class Comparison(Result):
 
     ranking: tuple[RankedFit, ...]
     n_held_out: int
-
-    @property
-    def data(self) -> DataSummary:
-        """What became of the input's rows."""
-        return self.ranking[0].data
+    data: DataSummary
 
     def fields(self) -> dict[str, Any]:
         """Return what `to_dict` holds besides the version."""
@@ -124,7 +120,7 @@ def compare(history: History, rules: Iterable[RuleLike] | None = None) -> Compar
     if not candidates:
         raise InputError(f"give at least one rule to compare, such as {', '.join(RULES)}")
     events = Events.of(history)
-    require_choices(events)
+    events.require_choices()
     held_out = HeldOut(events)
     baseline = held_out.predict(Uniform())
     predictions = [held_out.predict(rule) for rule in candidates]
@@ -140,7 +136,7 @@ def compare(history: History, rules: Iterable[RuleLike] | None = None) -> Compar
                 tied_for_first=tied,
             )
         ]
-    return Comparison(tuple(ranking), held_out.n_edges)
+    return Comparison(tuple(ranking), held_out.n_edges, events.summary())
 
 
 def _rank(held_out: HeldOut, predictions: list[Floats], sizes: list[int]) -> list[tuple[int, bool]]:

@@ -6,19 +6,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from netgrow.core import text
+from netgrow.core.data_summary import DataSummary, Summary
 from netgrow.core.errors import InputError
-from netgrow.core.history import History
+from netgrow.core.likelihood import Likelihood, Values
 from netgrow.core.parameters import Parameterized, look_up
 from netgrow.core.result import SEARCH_LIMIT, Estimate, Result
-from netgrow.inference.data_summary import DataSummary
-from netgrow.inference.maximize import FLAT, highest_peak, objective
+from netgrow.inference.maximize import FLAT, Axis, Objective, Peak, climb, highest_peak, objective
 from netgrow.inference.uncertainty import estimates
-from netgrow.models import MODELS
-from netgrow.models.base import Model
+from netgrow.models import MODELS, Model
 from netgrow.rules import RULES, Rule, RuleLike, as_rule
 from netgrow.rules.degree import DegreeRule
 from netgrow.rules.events import Events
-from netgrow.rules.likelihood import Likelihood
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -42,7 +40,7 @@ class Fit(Result):
     log_likelihood: float
     converged: bool
     caveats: tuple[str, ...]
-    data: DataSummary
+    data: Summary
 
     @property
     def name(self) -> str:
@@ -65,7 +63,8 @@ class Fit(Result):
         if not (isinstance(self.fitted, Rule) and complete):
             return ""
         meaning = self.fitted.explain(self.params)
-        by_in_degree = self.data.directed and self.params and isinstance(self.fitted, DegreeRule)
+        is_directed = isinstance(self.data, DataSummary) and self.data.directed
+        by_in_degree = isinstance(self.fitted, DegreeRule) and self.params and is_directed
         return f"{meaning} Only incoming links count." if by_in_degree else meaning
 
     def estimate_fields(self) -> dict[str, Any]:
@@ -108,12 +107,14 @@ class Fit(Result):
 
 
 def fit(
-    history: History, target: RuleLike | Model | type[Model], *, given: Any = None, **fixed: Any
+    history: Any, target: RuleLike | Model | type[Model], *, given: Any = None, **fixed: Any
 ) -> Fit:
     """Fit a rule by the choice likelihood, or a model by its own.
 
     Parameters
     ----------
+    history
+        A `History`. `Simon` takes words instead, and `MultiplicativeGrowth` sizes.
     target
         A rule or model: its name, its class, or an instance whose settings (such as ``m``)
         are kept and whose real-valued parameters are estimated.
@@ -132,14 +133,14 @@ def fit(
     3
     """
     chosen = look_up(target, {**RULES, **MODELS}, (Rule, Model))
-    if unknown := fixed.keys() - chosen.parameters().keys():
+    if unknown := fixed.keys() - {*chosen.parameters(), *getattr(chosen, "CONDITIONS", ())}:
         raise InputError(
             f"{chosen.name} has no parameter {min(unknown)!r}; "
             f"it has {', '.join(chosen.parameters()) or 'none'}"
         )
     if isinstance(chosen, Model):
-        settings = {k: v for k, v in chosen.values().items() if k not in chosen.estimated()}
-        return fit_likelihood(chosen.likelihood(history, given=given, **settings | fixed), fixed)
+        settings = chosen.settings() | fixed
+        return fit_likelihood(chosen.likelihood(history, given=given, **settings), fixed)
     if isinstance(chosen, type) and issubclass(chosen, Model):
         return fit_likelihood(chosen.likelihood(history, given=given, **fixed), fixed)
     if given is not None:
@@ -148,56 +149,63 @@ def fit(
     return fit_likelihood(rule.likelihood(Events.of(history)), fixed)
 
 
-def require_choices(events: Events) -> None:
-    """Raise unless there is something to score."""
-    if events.n_scored:
-        return
-    if events.history.n_edges == 0:
-        undated = events.history.provenance.n_undated
-        cause = f"all {undated:,} of its rows are undated" if undated else "it has no edges"
-        raise InputError(f"nothing can be fitted to this network: {cause}; check its columns")
-    if len(events.times) == 1:
-        raise InputError(
-            "nothing can be fitted to this network: all its edges have one time, and the order "
-            "of rows is never taken for time; give times with --time or --node-times"
-        )
-    raise InputError(
-        "nothing can be fitted to this network: no edge goes to a vertex that arrived earlier; "
-        "if it is directed, check which column is the --source and which the --target"
-    )
-
-
 def fit_likelihood(likelihood: Likelihood, fixed: Mapping[str, Any]) -> Fit:
     """Maximize a likelihood over the real-valued parameters that are not fixed."""
-    require_choices(likelihood.events)
-    function = objective(likelihood, f"Fitting {likelihood.template.name}")
-    peak = highest_peak(likelihood, function, fixed)
-    params, caveats = {}, []
-    if math.isfinite(peak.height):
-        params = estimates(function, peak)
-    else:
-        caveats.append("The fit did not converge: a choice in the data has probability zero.")
-    converged = peak.converged
-    for name, estimate in params.items():
-        axis = peak.axes[name]
-        if estimate.interval == (axis.low, axis.high) and all(
-            abs(function(peak.values | {name: axis.at(position)}) - peak.height) < FLAT
-            for position in (0.2, 0.5, 0.8)
-        ):
-            converged = False
-            caveats.append(f"The fit did not converge: every value of {name} is equally likely.")
-        elif estimate.on_boundary:
-            caveats.append(_boundary_caveat(name, estimate))
-    if not (converged or caveats):
-        caveats.append("The fit did not converge: the search ran out of steps.")
-    if peak.is_one_of_many:
+    parts = [
+        _fit_profile(likelihood, name)
+        for name in likelihood.profiles
+        if name in likelihood.free and name not in fixed
+    ]
+    known = {name: value for _, peak in parts for name, value in peak.values.items()}
+    joint = objective(likelihood, f"Fitting {likelihood.name}", known)
+    top = highest_peak(likelihood, joint, {**fixed, **known})
+    params, failures, caveats = {}, [], list(likelihood.caveats)
+    for function, peak in [*parts, (joint, top)]:
+        if not math.isfinite(peak.height):
+            failures.append("a choice in the data has probability zero")
+            continue
+        for name, estimate in estimates(function, peak).items():
+            params[name] = estimate
+            if _is_flat(function, peak, name, estimate):
+                failures.append(f"every value of {name} is equally likely")
+            elif estimate.on_boundary:
+                caveats.append(_boundary_caveat(name, estimate))
+        if not peak.converged:
+            failures.append("the search ran out of steps")
+    if top.is_one_of_many:
         caveats.append(
             "The likelihood has several peaks. The estimate is the highest that was found, and "
             "its interval covers that peak alone."
         )
-    fitted = dataclasses.replace(likelihood.template, **peak.values)
-    data = DataSummary.of(likelihood.events)
-    return Fit(fitted, params, peak.height, converged, tuple(caveats), data)
+    return Fit(
+        fitted=likelihood.build(known | top.values),
+        params={name: params[name] for name in likelihood.free if name in params},
+        log_likelihood=top.height,
+        converged=not failures,
+        caveats=(*(f"The fit did not converge: {cause}." for cause in failures), *caveats),
+        data=likelihood.data,
+    )
+
+
+def _fit_profile(likelihood: Likelihood, name: str) -> tuple[Objective, Peak]:
+    profile = likelihood.profiles[name]
+    axis = Axis.of(name, likelihood.free[name], likelihood.regions[0])
+
+    def function(values: Values) -> float:
+        return profile.evaluate(values[name])
+
+    if profile.estimate is None:
+        return function, climb(function, {name: axis})
+    values = {name: axis.clip(profile.estimate)}
+    return function, Peak(values, function(values), True, {name: axis})
+
+
+def _is_flat(function: Objective, peak: Peak, name: str, estimate: Estimate) -> bool:
+    axis = peak.axes[name]
+    return estimate.interval == (axis.low, axis.high) and all(
+        abs(function(peak.values | {name: axis.at(position)}) - peak.height) < FLAT
+        for position in (0.2, 0.5, 0.8)
+    )
 
 
 def _boundary_caveat(name: str, estimate: Estimate) -> str:

@@ -48,7 +48,7 @@ class HeldOut:
     def predict(self, rule: Rule) -> Floats:
         """Fit a rule to the training part, and return its score of each held-out event."""
         likelihood = rule.likelihood(self.training)
-        peak = highest_peak(likelihood, objective(likelihood, f"Testing {rule.name}"), {})
+        peak = highest_peak(likelihood, objective(likelihood, f"Testing {rule.name}", {}), {})
         scores = dataclasses.replace(rule, **peak.values).score(self.events)
         return np.concatenate([scores.sets[self._first_set :], scores.pairs[self._first_pair :]])
 

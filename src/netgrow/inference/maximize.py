@@ -1,6 +1,5 @@
 """Finding a likelihood's peak. It needs no derivatives, so a rule defines none."""
 
-import dataclasses
 import functools
 import math
 from collections.abc import Callable, Mapping
@@ -11,10 +10,9 @@ from scipy import optimize
 
 from netgrow.core import progress
 from netgrow.core.arrays import Floats
-from netgrow.core.result import SEARCH_LIMIT
-from netgrow.rules.likelihood import Likelihood
+from netgrow.core.likelihood import Likelihood, Region, Values
+from netgrow.core.parameters import Parameter
 
-Values = dict[str, float]
 Objective = Callable[[Values], float]
 
 _TOLERANCE = 1e-7  # on the unit scale of an axis
@@ -31,6 +29,17 @@ class Axis(NamedTuple):
     low: float
     high: float
     typical: float
+    limit: float  # stands for an infinite end
+
+    @classmethod
+    def of(cls, name: str, declared: Parameter, region: Region) -> "Axis":
+        """Return a parameter's axis within a region."""
+        low, high = region.get(name, (declared.low, declared.high))
+        low, high = (
+            low + 1e-12 * (low in declared.excluded),
+            high - 1e-12 * (high in declared.excluded),
+        )
+        return cls(low, high, declared.typical, declared.search_limit)
 
     def at(self, position: float) -> float:
         """Return the value at a position, with infinite ends cut at the search limit."""
@@ -48,8 +57,8 @@ class Axis(NamedTuple):
 
     def clip(self, value: float) -> float:
         """Return the nearest value that is searched."""
-        low = -SEARCH_LIMIT if self.low == -math.inf else self.low
-        high = SEARCH_LIMIT if self.high == math.inf else self.high
+        low = -self.limit if self.low == -math.inf else self.low
+        high = self.limit if self.high == math.inf else self.high
         return float(min(max(value, low), high))
 
 
@@ -63,33 +72,29 @@ class Peak(NamedTuple):
     is_one_of_many: bool = False
 
 
-def objective(likelihood: Likelihood, task: str) -> Objective:
-    """Return the log-likelihood as a function of named values."""
+def objective(likelihood: Likelihood, task: str, known: Values) -> Objective:
+    """Return the log-likelihood as a function of the values that are not known yet."""
 
     def evaluate(values: Values) -> float:
         progress.report(task)
-        return likelihood.evaluate(dataclasses.replace(likelihood.template, **values))
+        return likelihood.evaluate(likelihood.build(known | values))
 
     return evaluate
 
 
 def highest_peak(likelihood: Likelihood, function: Objective, fixed: Mapping[str, object]) -> Peak:
     """Climb the likelihood's first region, and the most promising of the others."""
-    free = {name: p for name, p in likelihood.template.estimated().items() if name not in fixed}
+    free = {name: p for name, p in likelihood.free.items() if name not in fixed}
 
     def axes_of(index: int) -> dict[str, Axis]:
-        region = likelihood.regions[index]
-        return {
-            name: Axis(*region.get(name, (p.low, p.high)), typical=p.default or 0.0)
-            for name, p in free.items()
-        }
+        return {name: Axis.of(name, p, likelihood.regions[index]) for name, p in free.items()}
 
     @functools.cache
     def probe(index: int) -> float:
         return function({name: axis.at(0.5) for name, axis in axes_of(index).items()})
 
     others = range(1, len(likelihood.regions) if free else 1)
-    n_probes = max(_N_PROBES, _PROBED_EDGES // likelihood.events.n_scored)
+    n_probes = max(_N_PROBES, _PROBED_EDGES // max(likelihood.data.n_scored, 1))
     while len(others) > n_probes:  # close in on the best of a spread of them
         spread = np.unique(np.geomspace(1, len(others), n_probes).round().astype(int) - 1)
         top = int(np.argmax([probe(others[index]) for index in spread]))

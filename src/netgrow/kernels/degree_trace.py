@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netgrow.core.arrays import Indices, Offsets
+from netgrow.core.arrays import Indices, Offsets, Vertices
 from netgrow.kernels.events import EventTable
 from netgrow.kernels.jit import inlined, jit
 
@@ -61,3 +61,18 @@ def _trace(table: EventTable, trace: DegreeTrace, n_reached: Offsets) -> None:
                 degrees[vertex] += 1
                 if len(n_reached):
                     n_reached[degrees[vertex]] += 1
+
+
+def earlier_copies(values: Vertices) -> Vertices:
+    """Return how often each value has come before: for edge ends, the degree that it met."""
+    out, values = np.empty(len(values), np.int32), values.view()
+    values.flags.writeable = False  # so that the kernel compiles once
+    _count_copies(values, np.zeros(values.max(initial=0) + 1, np.int32), out)
+    return out
+
+
+@jit
+def _count_copies(values: Vertices, counts: Vertices, out: Vertices) -> None:
+    for index in range(len(values)):
+        out[index] = counts[np.uint32(values[index])]
+        counts[np.uint32(values[index])] += 1

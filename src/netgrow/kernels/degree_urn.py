@@ -22,6 +22,7 @@ from netgrow.kernels.philox import (
     new_block,
     next_uniform,
 )
+from netgrow.kernels.schedule import Plan, Schedule, size_of
 from netgrow.kernels.urn import NO_VERTEX
 
 _WIDTH = 0.25  # of a level in log weight; a power of two, so that bounds are exact
@@ -260,18 +261,16 @@ class DegreeSampler(NamedTuple):
     block: Block
     urn: DegreeUrn
 
-    def attach(self, steps: Vertices, first_node: int) -> None:
-        """Fill ``steps[s, j]`` with edge j of newcomer ``first_node + s``."""
-        _attach(self.urn, self.block, steps, first_node)
+    def attach(self, edges: Vertices, schedule: Schedule) -> int:
+        """Write the steps' edges from the top of ``edges``, and return their number."""
+        return _attach(self.urn, self.block, edges, schedule)
 
 
-def degree_sampler(
-    start: Vertices, n_start: int, n_nodes: int, *, m: int, log_weights: Floats, key: np.uint64
-) -> DegreeSampler:
-    """Return the sampler after the edges ``start``, with room to grow to ``n_nodes``."""
-    urn = degree_urn(log_weights, n_nodes, directed=False)
-    _add_start(urn, start, n_start)
-    return DegreeSampler(new_block(key, m + m // 4 + 1), urn)
+def degree_sampler(plan: Plan, log_weights: Floats) -> DegreeSampler:
+    """Return the sampler after the start graph, given the log weight of each degree."""
+    urn = degree_urn(log_weights, plan.n_nodes, directed=False)
+    _add_start(urn, plan.start, plan.n_start)
+    return DegreeSampler(new_block(plan.key, plan.usual + plan.usual // 4 + 1), urn)
 
 
 @inlined
@@ -305,9 +304,10 @@ def _add_start(urn: DegreeUrn, edges: Vertices, n_start: int) -> None:
 
 
 @jit
-def _attach(urn: DegreeUrn, block: Block, steps: Vertices, first_node: int) -> None:
-    for index in range(len(steps)):
-        n, step = first_node + index, steps[index]
+def _attach(urn: DegreeUrn, block: Block, edges: Vertices, schedule: Schedule) -> int:
+    n_edges = 0
+    for index in range(schedule.n_steps):
+        n, step = schedule.first_node + index, edges[n_edges : n_edges + size_of(schedule, index)]
         if index % BLOCK == 0:
             fill(block, n)
         n_drawn = n_used = 0
@@ -321,3 +321,5 @@ def _attach(urn: DegreeUrn, block: Block, steps: Vertices, first_node: int) -> N
                     urn.withhold()
         urn.release()
         _add_step(urn, step, n)
+        n_edges += len(step)
+    return n_edges

@@ -1,4 +1,4 @@
-"""Attachment without replacement by any weight that is not steep.
+"""Attachment without replacement by any weight that is not steep, times a vertex's own factor.
 
 A vertex holds enough tokens to cover its weight, and rejection corrects for the rounding.
 The weight of a token is chosen anew whenever the holders come to have too many or too few
@@ -15,6 +15,7 @@ from netgrow.core.arrays import Array, Floats, Offsets, Vertices
 from netgrow.kernels.jit import inlined, jit
 from netgrow.kernels.philox import BLOCK, Block, block_uniform, fill, new_block
 from netgrow.kernels.primitives import prefetch
+from netgrow.kernels.schedule import Plan, Schedule, run_end, size_of
 from netgrow.kernels.tokens import draw_by_scan, is_time_to_scan, locate, vertex_at
 
 _FEWEST, _USUAL, _MOST = 2, 4, 8  # tokens for each holder
@@ -36,7 +37,8 @@ class EnvelopeSampler(NamedTuple):
 
     block: Block
     weight_of: Floats  # by degree
-    base: float  # the largest weight up to degree m
+    factors: Floats  # by vertex, or empty
+    base: float
     records: Array
     tokens: Vertices
     supply: Floats  # a `_Supply`, between calls
@@ -44,31 +46,38 @@ class EnvelopeSampler(NamedTuple):
     depths: Floats
     weights: Floats  # touched only by a scan
 
-    def attach(self, steps: Vertices, first_node: int) -> None:
-        """Fill ``steps[s, j]`` with edge j of newcomer ``first_node + s``."""
-        _attach(self, steps, first_node)
+    def attach(self, edges: Vertices, schedule: Schedule) -> int:
+        """Write the steps' edges from the top of ``edges``, and return their number."""
+        return _attach(self, edges, schedule)
 
 
 def envelope_sampler(
-    start: Vertices, n_start: int, n_nodes: int, *, m: int, weight_of: Floats, key: np.uint64
+    plan: Plan, weight_of: Floats, factors: Floats | None = None
 ) -> EnvelopeSampler:
-    """Return the sampler after the edges ``start``, with room to grow to ``n_nodes``."""
-    block, base = new_block(key, m + m // 4 + 1), float(weight_of[: m + 1].max())
-    records = np.zeros(n_nodes, _RECORD)
-    records["acceptance"][:n_start] = weight_of[0] / base
+    """Return the sampler after the start graph, given the weight of each degree."""
+    block = new_block(plan.key, plan.usual + plan.usual // 4 + 1)
+    # Where all newcomers weigh the same, that weight needs no tokens.
+    base = float(weight_of[: plan.smallest + 1].max()) if factors is None else 1e-100
     sampler = EnvelopeSampler(
         block=block,
         weight_of=weight_of,
+        factors=np.empty(0) if factors is None else factors,
         base=base,
-        records=records,
-        tokens=np.zeros((_MOST + 1) * (n_nodes + 2 * _SPARE_HOLDERS), np.int32),
+        records=np.zeros(plan.n_nodes, _RECORD),
+        tokens=np.zeros((_MOST + 1) * (plan.n_nodes + 2 * _SPARE_HOLDERS), np.int32),
         supply=np.array([0, 0, 1 / base]),
         spots=np.empty(block.uniforms.shape, np.int64),
         depths=np.empty(block.uniforms.shape),
-        weights=np.empty(n_nodes),
+        weights=np.empty(plan.n_nodes),
     )
-    _add_start(sampler, start.ravel(), n_start)
+    _add_start(sampler, plan.start, plan.n_start)
     return sampler
+
+
+@inlined
+def _weight(sampler: EnvelopeSampler, vertex: int | np.uint64) -> float:
+    weight = sampler.weight_of[sampler.records[vertex]["degree"]]
+    return weight * sampler.factors[vertex] if len(sampler.factors) else weight
 
 
 @inlined
@@ -85,10 +94,7 @@ def _store(sampler: EnvelopeSampler, supply: _Supply) -> None:
 def _cover(sampler: EnvelopeSampler, vertex: np.uint64, supply: _Supply) -> _Supply:
     """Give a vertex the tokens that its weight needs, unless they would be too many."""
     n_tokens, n_holders, scale = supply
-    weight, before = (
-        sampler.weight_of[sampler.records[vertex]["degree"]],
-        sampler.records[vertex]["n_held"],
-    )
+    weight, before = _weight(sampler, vertex), sampler.records[vertex]["n_held"]
     needed = min(np.ceil((weight - sampler.base) * scale), 2.0**60)
     n_held = int(max(needed, before))
     n_holders += (before == 0) & (n_held > 0)
@@ -108,7 +114,7 @@ def _reissue(sampler: EnvelopeSampler, n: int) -> _Supply:
     """Choose the weight of a token, and deal them all again."""
     excess, n_holders = 0.0, 0
     for vertex in range(n):
-        above = sampler.weight_of[sampler.records[vertex]["degree"]] - sampler.base
+        above = _weight(sampler, vertex) - sampler.base
         excess, n_holders = excess + max(above, 0.0), n_holders + (above > 0)
     scale = _USUAL * (n_holders + _SPARE_HOLDERS) / (excess if excess else sampler.base)
     supply = _Supply(0, n_holders, scale)
@@ -119,8 +125,10 @@ def _reissue(sampler: EnvelopeSampler, n: int) -> _Supply:
 
 
 @inlined
-def _add_end(sampler: EnvelopeSampler, vertex: int, supply: _Supply, n: int) -> _Supply:
-    sampler.records[np.uint64(vertex)]["degree"] += 1
+def _add_ends(
+    sampler: EnvelopeSampler, vertex: int, n_ends: int, supply: _Supply, n: int
+) -> _Supply:
+    sampler.records[np.uint64(vertex)]["degree"] += n_ends
     supply = _cover(sampler, np.uint64(vertex), supply)
     n_tokens, n_holders, _ = supply
     if _FEWEST * n_holders <= n_tokens <= _MOST * (n_holders + _SPARE_HOLDERS):
@@ -129,10 +137,15 @@ def _add_end(sampler: EnvelopeSampler, vertex: int, supply: _Supply, n: int) -> 
 
 
 @jit
-def _add_start(sampler: EnvelopeSampler, ends: Vertices, n_start: int) -> None:
-    supply = _load(sampler)
-    for vertex in ends:
-        supply = _add_end(sampler, vertex, supply, n_start)
+def _add_start(sampler: EnvelopeSampler, edges: Vertices, n_start: int) -> None:
+    supply, first = _load(sampler), 0
+    for vertex in range(n_start):
+        supply = _add_ends(sampler, vertex, 0, supply, n_start)
+    while first < len(edges):
+        last = run_end(edges, first)
+        for index in range(first, last):
+            supply = _add_ends(sampler, edges[index, 1], 1, supply, n_start)
+        supply, first = _add_ends(sampler, edges[first, 0], last - first, supply, n_start), last
     _store(sampler, supply)
 
 
@@ -155,13 +168,16 @@ def _locate_block(sampler: EnvelopeSampler, first_node: int, n_slots: int, base:
             prefetch(sampler.tokens, max(spots[j, offset], 0))
     for j in range(len(spots)):
         for offset in range(BLOCK):
-            prefetch(sampler.records, vertex_at(sampler.tokens, spots[j, offset]))
+            vertex = vertex_at(sampler.tokens, spots[j, offset])
+            prefetch(sampler.records, vertex)
+            if len(sampler.factors):
+                prefetch(sampler.factors, vertex)
 
 
 @jit
 def _scan(sampler: EnvelopeSampler, n: int, drawn: Vertices, u: float) -> int:
     for vertex in range(n):
-        sampler.weights[vertex] = sampler.weight_of[sampler.records[vertex]["degree"]]
+        sampler.weights[vertex] = _weight(sampler, vertex)
     return draw_by_scan(sampler.weights[:n], drawn, u)
 
 
@@ -190,18 +206,18 @@ def _draw_step(
 
 
 @jit
-def _attach(sampler: EnvelopeSampler, steps: Vertices, first_node: int) -> None:
-    m, supply = steps.shape[1], _load(sampler)
-    n_slots, located_scale, located_until = 0, 0.0, first_node
-    for index in range(len(steps)):
-        n, step = first_node + index, steps[np.uint64(index)]
+def _attach(sampler: EnvelopeSampler, edges: Vertices, schedule: Schedule) -> int:
+    supply, n_edges = _load(sampler), 0
+    n_slots, located_scale, located_until = 0, 0.0, schedule.first_node
+    for index in range(schedule.n_steps):
+        n, step = schedule.first_node + index, edges[n_edges : n_edges + size_of(schedule, index)]
         if n == located_until or supply.n_tokens >= n_slots or supply.scale != located_scale:
             n_slots, located_scale = _rounded_up(supply.n_tokens), supply.scale
             _locate_block(sampler, n, n_slots, sampler.base * supply.scale)
             located_until = n + BLOCK
         _draw_step(sampler, step, n, supply, n_slots)
-        for j in range(m):
-            supply = _add_end(sampler, step[j, 1], supply, n)
-        sampler.records[np.uint64(n)]["degree"] = m
-        supply = _cover(sampler, np.uint64(n), supply)
+        for j in range(len(step)):
+            supply = _add_ends(sampler, step[j, 1], 1, supply, n)
+        supply, n_edges = _add_ends(sampler, n, len(step), supply, n + 1), n_edges + len(step)
     _store(sampler, supply)
+    return n_edges

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 import platformdirs
 
 from netgrow.core import progress
+from netgrow.core.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -68,6 +69,18 @@ def inlined(function: F) -> F:
 def uncached(kernel: F) -> F:
     """Return a kernel's twin for argument types whose source the disk cache does not watch."""
     return cast(F, Kernel(cast(Kernel, kernel).function, inline=False, cache=False))
+
+
+def elementwise(function: Callable[[float, float], float]) -> Callable[[Any, Any], Any]:
+    """Compile a user's function of two numbers, so that it takes arrays."""
+    numba, _ = _load_numba()
+    progress.report("Compiling")
+    try:
+        return cast(Callable[[Any, Any], Any], numba.vectorize(["f8(f8, f8)"])(function))
+    except (numba.core.errors.NumbaError, TypeError) as error:
+        raise InputError(
+            "the function must take two NumPy arrays, or two numbers in code that numba can compile"
+        ) from error
 
 
 @functools.cache

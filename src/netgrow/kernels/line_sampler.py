@@ -1,8 +1,8 @@
-"""Attachment by a weight that is a line in degree.
+"""Attachment by a weight that is a line in degree, or in in-degree.
 
-The base weight is that of degree m, and each edge end past a vertex's m-th is a token. So a
-step adds just its targets to the tokens, which depend on the edge list alone and not on
-where a run began. Rejection corrects for the vertices of a start graph below degree m.
+The base weight is that of the *floor*, the smallest degree that a newcomer can have, and
+each edge end past it is a token. The tokens depend on the edge list alone, not on where a
+run began. Rejection corrects for the vertices of a start graph that are below the floor.
 """
 
 from typing import NamedTuple
@@ -13,70 +13,86 @@ from netgrow.core.arrays import Floats, Offsets, Vertices
 from netgrow.kernels.jit import inlined, jit
 from netgrow.kernels.philox import BLOCK, Block, block_uniform, fill, new_block
 from netgrow.kernels.primitives import prefetch
+from netgrow.kernels.schedule import Plan, Schedule, run_end, size_of
 from netgrow.kernels.tokens import draw_by_scan, is_time_to_scan, locate, vertex_at
+
+_HEAVIEST = 1e100  # past so many tokens a vertex, its degree is lost to rounding anyway
 
 
 class LineSampler(NamedTuple):
     """The tokens, and the buffers that drawing from them needs."""
 
     block: Block
+    directed: bool
     replace: bool
-    m: int
+    floor: int
     base: float
+    share: float  # more base weight, as a multiple of the mean number of tokens
     tokens: Vertices
     n_tokens: Offsets  # one value
-    degrees: Vertices  # of the vertices up to the last that started below degree m
+    degrees: Vertices  # of the vertices up to the last that starts below the floor
     marks: Vertices  # by a hash of the vertex, the last newcomer that chose it
+    expected: Offsets  # the number of tokens at each step of the block
     spots: Offsets  # of the block's first draws
     weights: Floats  # touched only by a scan
 
-    def attach(self, steps: Vertices, first_node: int) -> None:
-        """Fill ``steps[s, j]`` with edge j of newcomer ``first_node + s``."""
-        _attach(self, steps, first_node)
+    def attach(self, edges: Vertices, schedule: Schedule) -> int:
+        """Write the steps' edges from the top of ``edges``, and return their number."""
+        return _attach(self, edges, schedule)
 
 
 def line_sampler(
-    start: Vertices,
-    n_start: int,
-    n_nodes: int,
-    *,
-    m: int,
-    base: float,
-    replace: bool,
-    key: np.uint64,
+    plan: Plan, *, base: float = 0.0, share: float = 0.0, directed: bool = False, replace: bool
 ) -> LineSampler:
-    """Return the sampler after the edges ``start``, with room to grow to ``n_nodes``."""
+    """Return the sampler after the start graph. The floor is 0 if it is directed."""
+    floor = 0 if directed else plan.smallest
     sampler = LineSampler(
-        block=new_block(key, m),
+        block=new_block(plan.key, plan.usual),
+        directed=directed,
         replace=replace,
-        m=m,
-        base=base,
-        tokens=np.empty(start.size + m * (n_nodes - n_start + BLOCK), np.int32),
+        floor=floor,
+        base=min(base, _HEAVIEST),
+        share=min(share, _HEAVIEST),
+        tokens=np.empty(2 * plan.n_edges + 1, np.int32),
         n_tokens=np.zeros(1, np.int64),
-        degrees=np.zeros(n_start, np.int32),
-        marks=np.zeros(1 << min(n_nodes, 4096 + m * m).bit_length(), np.int32),
-        spots=np.empty((m, BLOCK), np.int64),
-        weights=np.empty(n_nodes),
+        degrees=np.zeros(max(plan.n_start, min(floor, plan.n_nodes)), np.int32),
+        marks=np.zeros(1 << min(plan.n_nodes, 4096 + plan.largest**2).bit_length(), np.int32),
+        expected=np.empty(BLOCK, np.int64),
+        spots=np.empty((plan.usual, BLOCK), np.int64),
+        weights=np.empty(plan.n_nodes),
     )
-    _add_start(sampler, start.ravel())
-    n_watched = int(np.flatnonzero(sampler.degrees < m).max(initial=-1)) + 1
+    _add_start(sampler, plan.start)
+    n_watched = int(np.flatnonzero(sampler.degrees < floor).max(initial=-1)) + 1
     return sampler._replace(degrees=sampler.degrees[:n_watched])
 
 
 @inlined
-def _add_end(sampler: LineSampler, vertex: int, n_tokens: int) -> int:
+def _add_ends(sampler: LineSampler, vertex: int, n_ends: int, n_tokens: int) -> int:
     if vertex < len(sampler.degrees):
-        sampler.degrees[np.uint64(vertex)] += 1
-        if sampler.degrees[np.uint64(vertex)] <= sampler.m:
-            return n_tokens
-    sampler.tokens[np.uint64(n_tokens)] = vertex
-    return n_tokens + 1
+        sampler.degrees[np.uint64(vertex)] += n_ends
+        n_ends = min(n_ends, sampler.degrees[np.uint64(vertex)] - sampler.floor)
+    for _ in range(n_ends):
+        sampler.tokens[np.uint64(n_tokens)] = vertex
+        n_tokens += 1
+    return n_tokens
 
 
 @jit
-def _add_start(sampler: LineSampler, ends: Vertices) -> None:
-    for vertex in ends:
-        sampler.n_tokens[0] = _add_end(sampler, vertex, sampler.n_tokens[0])
+def _add_start(sampler: LineSampler, edges: Vertices) -> None:
+    first = n_tokens = 0
+    while first < len(edges):
+        last = run_end(edges, first)
+        for index in range(first, last):
+            n_tokens = _add_ends(sampler, edges[index, 1], 1, n_tokens)
+        if not sampler.directed:
+            n_tokens = _add_ends(sampler, edges[first, 0], last - first, n_tokens)
+        first = last
+    sampler.n_tokens[0] = n_tokens
+
+
+@inlined
+def _base(sampler: LineSampler, n_tokens: int, n: int) -> float:
+    return sampler.base + sampler.share * n_tokens / n if sampler.share else sampler.base
 
 
 @inlined
@@ -84,7 +100,7 @@ def _shortfall(sampler: LineSampler, vertex: int) -> int:
     """Return how far a vertex's weight is below the base."""
     if vertex >= len(sampler.degrees):
         return 0
-    return max(sampler.m - sampler.degrees[np.uint64(vertex)], 0)
+    return max(sampler.floor - sampler.degrees[np.uint64(vertex)], 0)
 
 
 @inlined
@@ -107,21 +123,26 @@ def _is_repeat(sampler: LineSampler, vertex: int, step: Vertices, n_drawn: int, 
 def _scan(sampler: LineSampler, n_tokens: int, n: int, drawn: Vertices, u: float) -> int:
     weights = sampler.weights[:n]
     for vertex in range(n):
-        weights[vertex] = sampler.base - _shortfall(sampler, vertex)
+        weights[vertex] = _base(sampler, n_tokens, n) - _shortfall(sampler, vertex)
     for index in range(n_tokens):
         weights[sampler.tokens[index]] += 1
     return draw_by_scan(weights, drawn, u)
 
 
 @inlined
-def _locate_block(sampler: LineSampler, first_node: int, n_tokens: int) -> None:
-    """Locate a block's first draws as if each step added m tokens, and ask memory for them."""
-    spots, uniforms = sampler.spots, sampler.block.uniforms
+def _locate_block(sampler: LineSampler, schedule: Schedule, first: int, n_tokens: int) -> None:
+    """Locate a block's first draws as if no target were below the floor, and ask for them."""
+    spots, uniforms, expected = sampler.spots, sampler.block.uniforms, sampler.expected
+    first_node = schedule.first_node + first
     fill(sampler.block, first_node)
+    for offset in range(BLOCK):
+        expected[offset], size = n_tokens, size_of(schedule, first + offset)
+        n_tokens += size if sampler.directed else 2 * size - sampler.floor
     for j in range(len(spots)):
         for offset in range(spots.shape[1]):
-            n, expected = first_node + offset, n_tokens + sampler.m * offset
-            spots[j, offset] = locate(uniforms[j, offset], expected, sampler.base, n)[0]
+            n = first_node + offset
+            base = _base(sampler, expected[offset], n)
+            spots[j, offset] = locate(uniforms[j, offset], expected[offset], base, n)[0]
     for j in range(len(spots)):
         for offset in range(BLOCK):
             prefetch(sampler.tokens, max(spots[j, offset], 0))
@@ -132,26 +153,28 @@ def _keep_first_draws(
     sampler: LineSampler, step: Vertices, n: int, n_tokens: int, offset: int
 ) -> int:
     """Take located draws, with their tokens, until one may be rejected. Return how many."""
-    for j in range(len(step)):
+    n_located = min(len(step), len(sampler.spots))
+    for j in range(n_located):
         target = vertex_at(sampler.tokens, sampler.spots[j, offset])
         if target < len(sampler.degrees) or _is_repeat(sampler, target, step, j, n):
             return j
         step[j, 0], step[j, 1] = n, target
         sampler.tokens[np.uint64(n_tokens + j)] = target
-    return len(step)
+    return n_located
 
 
 @inlined
 def _finish_step(sampler: LineSampler, step: Vertices, n: int, n_tokens: int, n_drawn: int) -> None:
-    n_used = n_drawn
+    n_used, base = n_drawn, _base(sampler, n_tokens, n)
     while n_drawn < len(step):
         u = block_uniform(sampler.block, n, n_used)
-        spot, depth = locate(u, n_tokens, sampler.base, n)
-        target = vertex_at(sampler.tokens, spot)
-        is_accepted = depth * sampler.base >= _shortfall(sampler, target)
-        if is_time_to_scan(n_used, len(step), n_tokens, n):
+        if is_time_to_scan(n_used, len(step), n_tokens, n) or n_tokens + base == 0:
             drawn = step[: 0 if sampler.replace else n_drawn]
             target, is_accepted = _scan(sampler, n_tokens, n, drawn, u), True
+        else:
+            spot, depth = locate(u, n_tokens, base, n)
+            target = vertex_at(sampler.tokens, spot)
+            is_accepted = depth * base >= _shortfall(sampler, target)
         n_used += 1
         if is_accepted and not _is_repeat(sampler, target, step, n_drawn, n):
             step[np.uint64(n_drawn), 0], step[np.uint64(n_drawn), 1] = n, target
@@ -159,19 +182,24 @@ def _finish_step(sampler: LineSampler, step: Vertices, n: int, n_tokens: int, n_
 
 
 @jit
-def _attach(sampler: LineSampler, steps: Vertices, first_node: int) -> None:
-    m, n_tokens = steps.shape[1], sampler.n_tokens[0]
-    for first in range(0, len(steps), BLOCK):
-        expected = n_tokens
-        _locate_block(sampler, first_node + first, expected)
-        for offset in range(min(BLOCK, len(steps) - first)):
-            n, step = first_node + first + offset, steps[np.uint64(first + offset)]
-            located = n_tokens == expected + m * offset
-            n_drawn = _keep_first_draws(sampler, step, n, n_tokens, offset) if located else 0
-            if n_drawn == m:
-                n_tokens += m
+def _attach(sampler: LineSampler, edges: Vertices, schedule: Schedule) -> int:
+    n_tokens, n_edges = sampler.n_tokens[0], np.uint64(0)
+    for first in range(0, schedule.n_steps, BLOCK):
+        _locate_block(sampler, schedule, first, n_tokens)
+        for offset in range(min(BLOCK, schedule.n_steps - first)):
+            n, size = schedule.first_node + first + offset, size_of(schedule, first + offset)
+            step = edges[n_edges : n_edges + np.uint64(size)]
+            n_edges += np.uint64(size)
+            is_located = n_tokens == sampler.expected[offset] > 0
+            n_drawn = _keep_first_draws(sampler, step, n, n_tokens, offset) if is_located else 0
+            if n_drawn == size:
+                n_tokens += size
             else:
                 _finish_step(sampler, step, n, n_tokens, n_drawn)
-                for j in range(m):
-                    n_tokens = _add_end(sampler, step[j, 1], n_tokens)
+                for j in range(size):
+                    n_tokens = _add_ends(sampler, step[j, 1], 1, n_tokens)
+            if not sampler.directed:
+                n_ends = size if n < len(sampler.degrees) else size - sampler.floor
+                n_tokens = _add_ends(sampler, n, n_ends, n_tokens)
     sampler.n_tokens[0] = n_tokens
+    return int(n_edges)

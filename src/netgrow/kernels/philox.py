@@ -10,6 +10,7 @@ import numpy as np
 
 from netgrow.core.arrays import Floats, Offsets
 from netgrow.kernels.jit import inlined, jit
+from netgrow.kernels.primitives import int64
 
 _LOW, _HALF = np.uint64(0xFFFFFFFF), np.uint64(32)
 _MULTIPLIERS = np.uint64(0xD2511F53), np.uint64(0xCD9E8D57)
@@ -34,7 +35,7 @@ def _uniform_pair(key: np.uint64, step: int, pair: int) -> tuple[float, float]:
 
 @inlined
 def _to_unit(high: np.uint64, low: np.uint64) -> float:
-    return float(np.int64((high << _HALF | low) >> np.uint64(11))) * 2.0**-53
+    return float(int64((high << _HALF | low) >> np.uint64(11))) * 2.0**-53
 
 
 @jit
@@ -42,6 +43,33 @@ def uniform(key: np.uint64, step: int, index: int) -> float:
     """Return uniform number ``index`` of a step."""
     even, odd = _uniform_pair(key, step, index // 2)
     return odd if index % 2 else even
+
+
+def uniforms_by_step(key: np.uint64, first_step: int, n_steps: int, index: int) -> Floats:
+    """Return uniform number ``index``, which is even, of each of some consecutive steps."""
+    out = np.empty(n_steps)
+    _fill_by_step(key, first_step, index // 2, out)
+    return out
+
+
+@jit
+def _fill_by_step(key: np.uint64, first_step: int, pair: int, out: Floats) -> None:
+    for offset in range(len(out)):
+        out[offset] = _uniform_pair(key, first_step + offset, pair)[0]
+
+
+def exponentials(key: np.uint64, step: int, first: int, count: int) -> Floats:
+    """Return a step's uniforms from ``first``, as standard exponentials. Both round up to even."""
+    out = np.empty(count + count % 2)
+    _fill_complements(key, step, (first + 1) // 2, out)
+    return np.negative(np.log(out, out=out), out=out)  # NumPy's log is vectorized; numba's is not
+
+
+@jit
+def _fill_complements(key: np.uint64, step: int, first_pair: int, out: Floats) -> None:
+    for pair in range(len(out) // 2):
+        even, odd = _uniform_pair(key, step, first_pair + pair)
+        out[2 * pair], out[2 * pair + 1] = 1 - even, 1 - odd
 
 
 class Block(NamedTuple):

@@ -8,6 +8,7 @@ from netgrow.core.arrays import Offsets, Vertices
 from netgrow.kernels.events import EventTable
 from netgrow.kernels.jit import inlined, jit
 from netgrow.kernels.philox import Stream, seek
+from netgrow.kernels.primitives import int64
 from netgrow.kernels.urn import NO_VERTEX, Urn
 
 MAX_PAIR_ATTEMPTS = 1_000_000
@@ -34,11 +35,11 @@ def new_regrown(table: EventTable) -> Regrown:
 
 
 @inlined
-def _slot(graph: Regrown, source: int, target: int, directed: bool) -> np.int64:
+def _slot(graph: Regrown, source: int, target: int, directed: bool) -> int:
     """Return the slot that holds an edge, or the empty one that would."""
     if not directed:
         source, target = max(source, target), min(source, target)
-    slot = np.int64((np.uint64(source << 32 | target) * _SCATTER) >> np.uint64(30))
+    slot = int64((np.uint64(source << 32 | target) * _SCATTER) >> np.uint64(30))
     while True:
         slot = (slot + 1) & (len(graph.slots) - 1)
         index = graph.slots[slot] - 1

@@ -2,16 +2,20 @@
 
 import dataclasses
 import math
+from typing import Any
 
+from netgrow.core.distributions import smallest
 from netgrow.core.errors import InputError
+from netgrow.core.history import History
+from netgrow.core.likelihood import Likelihood
 from netgrow.core.parameters import parameter
-from netgrow.models.attachment import Attachment
-from netgrow.rules.likelihood import Region
+from netgrow.models.base.by_rule import RuleAttachment
+from netgrow.models.base.steps import Steps
 from netgrow.rules.linear import Linear
 
 
 @dataclasses.dataclass(frozen=True)
-class BarabasiAlbert(Attachment):
+class BarabasiAlbert(RuleAttachment):
     """Each newcomer links to m vertices, chosen with weight degree + delta.
 
     The graph is undirected, and starts as the complete graph on m + 1 vertices. Degrees
@@ -21,9 +25,9 @@ class BarabasiAlbert(Attachment):
     Parameters
     ----------
     m
-        The edges that each newcomer brings, at least 1.
+        The edges that each newcomer brings: at least 1, or a distribution drawn anew.
     delta
-        Above -m. No vertex of a start graph may have a negative weight.
+        Above minus the smallest m. No vertex of a start graph may have a negative weight.
     replace
         If true the m draws are independent, and a repeat becomes a parallel edge.
         Otherwise each draw is among the vertices not yet chosen.
@@ -49,14 +53,26 @@ class BarabasiAlbert(Attachment):
         """Whether a newcomer may choose a target twice."""
         return self.replace
 
-    def check_degree(self, smallest: int) -> None:
-        """Raise if a vertex of so low a degree would have a negative weight."""
-        if smallest + self.delta < 0:
+    def degree_law(self) -> Any:
+        """Return the limit law: m + Waring(m + delta, 2 + delta / m), mixed over a random m."""
+        from netgrow import laws
+
+        if isinstance(self.m, int):
+            return laws.Waring(self.m + self.delta, 2 + self.delta / self.m, loc=self.m)
+        return laws.RandomOutDegreeLaw(self.m.law, self.delta)
+
+    def _checked(self, start: History) -> History:
+        if self.delta < -(lowest := self._lowest_degree(super()._checked(start))):
             raise InputError(
-                f"delta must be at least {-smallest}, since a vertex has degree {smallest} and "
+                f"delta must be at least {-lowest}, since a vertex has degree {lowest} and "
                 f"no weight may be negative; got {self.delta!r}"
             )
+        return start
 
-    def region(self, smallest_degree: int) -> Region:
-        """Return the values of delta that leave no weight negative."""
-        return {"delta": (max(-smallest_degree, -self.m * (1 - 1e-12)), math.inf)}
+    def _lowest_degree(self, start: History) -> int:
+        """Return the lowest degree of the start, or of a newcomer that finds too few vertices."""
+        return int(min(start.degrees().min(), math.inf if self.replace else start.n_nodes))
+
+    def _likelihood(self, steps: Steps, given: dict[str, Any], **structure: Any) -> Likelihood:
+        low = max(-self._lowest_degree(steps.start), -smallest(self.m) * (1 - 1e-12))
+        return super()._likelihood(steps, given, regions=[{"delta": (low, math.inf)}])

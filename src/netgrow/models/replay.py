@@ -49,4 +49,5 @@ def replay(history: History, rule: RuleLike, *, rng: Rng = None) -> History:
         Provenance((f"Replayed under {rule}.",), settings, seeds.seed),
         Timeline(times, history.node_times),
         history.labels,
+        history.attributes,
     )

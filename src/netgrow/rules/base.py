@@ -5,12 +5,12 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 from netgrow.core.history import History
+from netgrow.core.likelihood import Likelihood, Region
 from netgrow.core.parameters import Parameterized
 from netgrow.core.result import Estimate
 from netgrow.kernels.events import LogWeights
 from netgrow.kernels.urn import Urn
 from netgrow.rules.events import Events, Scores
-from netgrow.rules.likelihood import Likelihood, Region
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,6 +48,10 @@ class Rule(Parameterized, abc.ABC):
 
     def likelihood(self, events: Events) -> Likelihood:
         """Return the choice likelihood as a function of this rule's parameters."""
-        return Likelihood(
-            self, events, lambda rule: rule.score(events).total(), self.regions(events)
+        events.require_choices()
+        return Likelihood.of(
+            self,
+            events.summary(),
+            lambda rule: rule.score(events).total(),
+            regions=self.regions(events),
         )

@@ -2,17 +2,18 @@
 
 import abc
 import dataclasses
-from typing import NamedTuple, Protocol
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from netgrow.core.arrays import Floats, Vertices
+from netgrow.core.arrays import Floats
 from netgrow.core.errors import InputError
-from netgrow.core.history import History
 from netgrow.kernels.degree_urn import degree_sampler, degree_urn
 from netgrow.kernels.envelope_sampler import envelope_sampler
 from netgrow.kernels.events import LogWeights
 from netgrow.kernels.line_sampler import line_sampler
+from netgrow.kernels.schedule import Plan, Sampler
 from netgrow.kernels.sets import IMPOSSIBLE, LOG_ZERO
 from netgrow.kernels.urn import Urn
 from netgrow.rules.base import Rule
@@ -25,13 +26,6 @@ class Line(NamedTuple):
 
     intercept: float
     slope: float
-
-
-class Sampler(Protocol):
-    """Draws the edges of newcomers that each bring m."""
-
-    def attach(self, steps: Vertices, first_node: int) -> None:
-        """Fill ``steps[s, j]`` with edge j of newcomer ``first_node + s``."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -88,21 +82,14 @@ class DegreeRule(Rule):
         n_nodes = events.table.n_nodes
         return degree_urn(self.table(n_nodes), n_nodes, directed=events.table.directed)
 
-    def sampler(
-        self, start: History, n_nodes: int, *, m: int, replace: bool, key: np.uint64
-    ) -> Sampler:
+    def sampler(self, plan: Plan, *, replace: bool) -> Sampler:
         """Return the fastest sampler that this rule's structure allows."""
-        sizes = start.edges, start.n_nodes, n_nodes
         if line := self.line():
-            # Past 1e100 tokens a vertex, its degree is lost to rounding anyway.
-            weight = line.intercept + line.slope * m
-            base = weight / max(line.slope, weight * 1e-100)
-            return line_sampler(*sizes, m=m, base=base, replace=replace, key=key)
+            base = line.intercept / line.slope + plan.smallest if line.slope else math.inf
+            return line_sampler(plan, base=base, replace=replace)
         if replace:
             raise InputError(f"{self} cannot draw with replacement; set replace=False")
-        log_weights = self.table(int(start.degrees().max(initial=m)) + n_nodes - start.n_nodes)
+        log_weights = self.table(plan.largest_degree())
         if self.is_steep():
-            return degree_sampler(*sizes, m=m, log_weights=log_weights, key=key)
-        return envelope_sampler(
-            *sizes, m=m, weight_of=np.exp(log_weights, out=log_weights), key=key
-        )
+            return degree_sampler(plan, log_weights)
+        return envelope_sampler(plan, np.exp(log_weights, out=log_weights))

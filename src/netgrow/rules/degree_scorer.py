@@ -6,8 +6,9 @@ from netgrow.core.arrays import Floats
 from netgrow.kernels.degree_recount import recount
 from netgrow.kernels.degree_sums import split_weights, sum_weights
 from netgrow.kernels.degree_trace import trace_degrees
-from netgrow.kernels.events import EventTable, LogWeights
+from netgrow.kernels.events import LogWeights
 from netgrow.kernels.linked_weight import linked_weights, plan_routes
+from netgrow.rules.events import Events
 
 _NO_LINKS = np.empty(0, np.complex128), np.empty((0, 2), np.complex128)
 
@@ -15,8 +16,8 @@ _NO_LINKS = np.empty(0, np.complex128), np.empty((0, 2), np.complex128)
 class DegreeScorer:
     """Finds once what degrees the events met; each set of weights then takes one pass."""
 
-    def __init__(self, table: EventTable) -> None:
-        self.table = table
+    def __init__(self, events: Events) -> None:
+        self.table = table = events.table
         self.trace = trace_degrees(table)
         self.routes = plan_routes(table, self.trace)
         self.final_counts = np.bincount(self.trace.final, minlength=1)

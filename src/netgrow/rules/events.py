@@ -1,19 +1,24 @@
 """The choices made in a history, which every rule scores alike."""
 
 import dataclasses
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from netgrow.core import progress
 from netgrow.core.arrays import Array, Floats, Vertices
+from netgrow.core.data_summary import DataSummary
+from netgrow.core.derived import Deriving
+from netgrow.core.errors import InputError
 from netgrow.core.history import History, require_history
 from netgrow.kernels import events as kernels
 from netgrow.kernels import sets
 from netgrow.kernels.events import EventTable, LogWeights
 
-T = TypeVar("T")
+ONE_TIME = (
+    "all its edges have one time, and the order of rows is never taken for time; "
+    "give times with --time or --node-times"
+)
 
 
 class Scores(NamedTuple):
@@ -29,7 +34,7 @@ class Scores(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Events:
+class Events(Deriving):
     """A history's set and pair events, batch by batch.
 
     Attributes
@@ -47,7 +52,6 @@ class Events:
     times: Array
     n_loops: int = 0
     n_repeats: int = 0
-    _derived: dict[Any, Any] = dataclasses.field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, history: History) -> "Events":
@@ -88,12 +92,35 @@ class Events:
         )
         return Events(self.history, singles, self.times)
 
-    def derived(self, prepare: Callable[[EventTable], T]) -> T:
-        """Return ``prepare(self.table)``, computed once for all rules and parameters."""
-        if prepare not in self._derived:
-            self._derived[prepare] = prepare(self.table)
-        prepared: T = self._derived[prepare]
-        return prepared
+    def summary(self) -> DataSummary:
+        """Count the rows behind these events."""
+        history, scored = self.history, self.scored_before()
+        return DataSummary(
+            n_nodes=history.n_nodes,
+            directed=history.directed,
+            n_scored=self.n_scored,
+            n_conditioned=len(self.table.edges) - self.n_scored,
+            n_loops=self.n_loops,
+            n_repeats=self.n_repeats,
+            n_times=int((scored[1:] > scored[:-1]).sum()),
+            provenance=history.provenance,
+        )
+
+    def require_choices(self) -> None:
+        """Raise unless there is something to score."""
+        if self.n_scored:
+            return
+        cause = (
+            "no edge goes to a vertex that arrived earlier; if it is directed, check which "
+            "column is the --source and which the --target"
+        )
+        if self.history.n_edges == 0:
+            undated = self.history.provenance.n_undated
+            cause = f"all {undated:,} of its rows are undated" if undated else "it has no edges"
+            cause += "; check its columns"
+        elif len(self.times) == 1:
+            cause = ONE_TIME
+        raise InputError(f"nothing can be fitted to this network: {cause}")
 
     def score(self, weights: LogWeights, *, ordered: bool = False) -> Scores:
         """Turn a rule's weights into probabilities: of sets, or of their order of drawing."""
@@ -120,5 +147,5 @@ def tabulate(history: History, edges: Vertices, starts: Array, n_old: Array) -> 
     return kernels.tabulate(edges, offsets, n_old, history.n_nodes, directed=history.directed)
 
 
-def _scratch(table: EventTable) -> sets.Scratch:
-    return sets.new_scratch(int(np.diff(table.set_targets).max(initial=0)))
+def _scratch(events: Events) -> sets.Scratch:
+    return sets.new_scratch(int(np.diff(events.table.set_targets).max(initial=0)))

@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from netgrow.core.arrays import Floats
+from netgrow.core.likelihood import Region
 from netgrow.core.parameters import parameter
 from netgrow.core.result import Estimate
 from netgrow.rules.degree import DegreeRule, Line
 from netgrow.rules.degree_scorer import DegreeScorer
 from netgrow.rules.events import Events
-from netgrow.rules.likelihood import Region
 
 # A choice of a vertex on the floor costs about 14 nats, which no delta earns back once
 # more than this share of the choices are such.

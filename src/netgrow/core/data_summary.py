@@ -5,7 +5,6 @@ from typing import Any
 
 from netgrow.core import text
 from netgrow.core.provenance import Provenance
-from netgrow.rules.events import Events
 
 
 @dataclasses.dataclass(frozen=True)
@@ -20,21 +19,7 @@ class DataSummary:
     n_repeats: int
     n_times: int  # at which an edge was scored
     provenance: Provenance
-
-    @classmethod
-    def of(cls, events: Events) -> "DataSummary":
-        """Count the rows behind some events."""
-        history, scored = events.history, events.scored_before()
-        return cls(
-            n_nodes=history.n_nodes,
-            directed=history.directed,
-            n_scored=events.n_scored,
-            n_conditioned=len(events.table.edges) - events.n_scored,
-            n_loops=events.n_loops,
-            n_repeats=events.n_repeats,
-            n_times=int((scored[1:] > scored[:-1]).sum()),
-            provenance=history.provenance,
-        )
+    by_model: bool = False
 
     @property
     def n_rows(self) -> int:
@@ -42,9 +27,12 @@ class DataSummary:
         return sum(count for count, _ in self._kinds().values())
 
     def _kinds(self) -> dict[str, tuple[int, str]]:
+        scored, given = "chose a vertex that was already there", "no earlier vertex was chosen"
+        if self.by_model:
+            scored, given = "belong to a step, loops and repeats included", "the start graph"
         return {
-            "scored": (self.n_scored, "chose a vertex that was already there"),
-            "conditioned": (self.n_conditioned, "taken as given: no earlier vertex was chosen"),
+            "scored": (self.n_scored, scored),
+            "conditioned": (self.n_conditioned, f"taken as given: {given}"),
             "loops": (self.n_loops, "left out: they join a vertex to itself"),
             "repeats": (self.n_repeats, "left out: the edge was already there"),
             "undated": (self.provenance.n_undated, "left out: they have no time"),
@@ -98,3 +86,32 @@ class DataSummary:
         return text.section(
             "Data", text.paragraphs(sentences), text.table(rows, "><<"), text.paragraphs(notes)
         )
+
+
+@dataclasses.dataclass(frozen=True)
+class SampleSummary:
+    """What a likelihood made of a list of words or sizes."""
+
+    noun: str
+    n_scored: int
+    n_conditioned: int
+    provenance: Provenance
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the counts, and how the input was read or grown."""
+        return {
+            "rows": self.n_scored + self.n_conditioned,
+            "scored": self.n_scored,
+            "conditioned": self.n_conditioned,
+            "source": self.provenance.settings,
+            "description": list(self.provenance.description),
+        }
+
+    def summary(self) -> str:
+        """Return the same as text."""
+        given = f", given the first {self.n_conditioned:,}" if self.n_conditioned else ""
+        count = f"Scored {text.counted(self.n_scored, self.noun)}{given}."
+        return text.section("Data", text.paragraphs([*self.provenance.description, count]))
+
+
+Summary = DataSummary | SampleSummary

@@ -1,0 +1,70 @@
+"""Neighbour lists that grow, each in the order of its edges."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from netgrow.core.arrays import Offsets, Vertices
+from netgrow.kernels.grower import Size
+from netgrow.kernels.jit import inlined, jit
+
+BYTES_PER_EDGE = 32  # at most
+_START, _DEGREE = range(2)
+
+
+class Adjacency(NamedTuple):
+    """Lists in one pool. A list has room for a power of two, and moves when it is full."""
+
+    lists: Offsets
+    pool: Vertices
+    n_used: Offsets  # one value
+
+
+def new_adjacency(edges: Vertices, room: Size) -> Adjacency:
+    """Return the lists of an undirected graph, in which a loop counts twice."""
+    adjacency = Adjacency(
+        lists=np.zeros((room.n_nodes, 2), np.int64),
+        pool=np.empty(8 * room.n_edges + 2 * room.n_nodes, np.int32),
+        n_used=np.zeros(1, np.int64),
+    )
+    _link_all(adjacency, edges)
+    return adjacency
+
+
+@inlined
+def degree(adjacency: Adjacency, vertex: int) -> int:
+    """Return a vertex's degree."""
+    return adjacency.lists[np.uint64(vertex), _DEGREE]
+
+
+@inlined
+def neighbours(adjacency: Adjacency, vertex: int) -> slice:
+    """Return where a vertex's neighbours are in the pool. Later links leave them there."""
+    start = np.uint64(adjacency.lists[np.uint64(vertex), _START])
+    return slice(start, start + np.uint64(degree(adjacency, vertex)))
+
+
+@inlined
+def _append(adjacency: Adjacency, vertex: int, neighbour: int) -> None:
+    record, pool = adjacency.lists[np.uint64(vertex)], adjacency.pool
+    start, length = record[_START], record[_DEGREE]
+    if length & (length - 1) == 0 and length != 1:
+        moved = adjacency.n_used[0]
+        for index in range(length):
+            pool[np.uint64(moved + index)] = pool[np.uint64(start + index)]
+        start = record[_START] = moved
+        adjacency.n_used[0] += max(2 * length, 2)
+    pool[np.uint64(start + length)], record[_DEGREE] = neighbour, length + 1
+
+
+@inlined
+def link(adjacency: Adjacency, first: int, second: int) -> None:
+    """Add an edge."""
+    _append(adjacency, first, second)
+    _append(adjacency, second, first)
+
+
+@jit
+def _link_all(adjacency: Adjacency, edges: Vertices) -> None:
+    for index in range(len(edges)):
+        link(adjacency, edges[index, 0], edges[index, 1])

@@ -1,0 +1,161 @@
+"""Attachment without replacement by a weight of degree times a weight of age.
+
+Ages of nearly equal weight form a *level*, which is a range of vertices. A draw picks a
+level by its mass times its bound, finds a vertex in a Fenwick tree of masses, and accepts it
+with probability weight / bound. Masses are integers, so no sum drifts or cancels, and the
+state depends on the degrees alone.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from netgrow.core.arrays import Floats, Offsets, Vertices
+from netgrow.kernels.jit import inlined, jit
+from netgrow.kernels.philox import BLOCK, Block, block_uniform, fill, new_block
+from netgrow.kernels.primitives import int64
+from netgrow.kernels.schedule import Plan, Schedule, size_of
+from netgrow.kernels.tokens import draw_by_scan, is_time_to_scan
+
+_WIDTH = 0.5  # of a level, in log weight
+_NEGLIGIBLE = 60.0  # ages so far below the largest log weight before them share a level
+UNITS = 64  # of mass, in the weight of degree 1
+
+
+class AgeSampler(NamedTuple):
+    """Level j holds the ages from ``ages[j]`` up to ``ages[j + 1]``."""
+
+    block: Block
+    weight_of: Floats  # by degree, in units of mass
+    fade: Floats  # by age
+    ages: Offsets
+    bounds: Floats
+    older: Offsets  # by level, the mass of that age and above; then 0
+    cumulative: Floats
+    tree: Offsets
+    masses: Offsets
+    degrees: Vertices
+    weights: Floats  # touched only by a scan
+
+    def attach(self, edges: Vertices, schedule: Schedule) -> int:
+        """Write the steps' edges from the top of ``edges``, and return their number."""
+        return _attach(self, edges, schedule)
+
+
+def age_sampler(plan: Plan, weight_of: Floats, fade: Floats) -> AgeSampler:
+    """Return the sampler after the start graph, given the weights by degree and by age."""
+    weight_of = weight_of * (UNITS / weight_of[1])
+    logs = np.log(np.maximum(fade[1:], 1e-300))
+    late = logs[64 + 2 * plan.usual :]  # the youngest may all be chosen, so they do not count
+    np.maximum(late, np.maximum.accumulate(late) - _NEGLIGIBLE, out=late)
+    rounded = np.ceil(logs / _WIDTH)
+    firsts = np.flatnonzero(np.diff(rounded, prepend=np.inf))
+
+    degrees = np.bincount(plan.start.ravel(), minlength=plan.n_nodes).astype(np.int32)
+    masses = np.zeros(plan.n_nodes, np.int64)
+    masses[: plan.n_start] = np.ceil(weight_of[degrees[: plan.n_start]])
+    sums, ends = np.append(0, np.cumsum(masses)), np.arange(plan.n_nodes + 1)
+    return AgeSampler(
+        block=new_block(plan.key, 3 * plan.usual + 2),
+        weight_of=weight_of,
+        fade=fade,
+        ages=firsts + 1,
+        bounds=np.exp(rounded[firsts] * _WIDTH) * (1 + 1e-12),
+        older=np.append(sums[np.maximum(plan.n_start - firsts, 0)], 0),
+        cumulative=np.zeros(len(firsts) + 1),
+        tree=sums - sums[ends & (ends - 1)],
+        masses=masses,
+        degrees=degrees,
+        weights=np.empty(plan.n_nodes),
+    )
+
+
+@inlined
+def _set_mass(sampler: AgeSampler, vertex: int, mass: int, n: int, n_levels: int) -> None:
+    change, sampler.masses[vertex] = mass - sampler.masses[vertex], mass
+    for level in range(n_levels):
+        sampler.older[level] += change * (sampler.ages[level] <= n - vertex)
+    node = vertex + 1
+    while node < len(sampler.tree):
+        sampler.tree[np.uint64(node)] += change
+        node += node & -node
+
+
+@inlined
+def _add_ends(sampler: AgeSampler, vertex: int, n_ends: int, n: int, n_levels: int) -> None:
+    sampler.degrees[vertex] += n_ends
+    _set_mass(
+        sampler, vertex, int(np.ceil(sampler.weight_of[sampler.degrees[vertex]])), n, n_levels
+    )
+
+
+@inlined
+def _find(tree: Offsets, place: int, span: int) -> int:
+    """Return the vertex that holds a unit of mass. ``span`` is a power of two, above it."""
+    vertex = 0
+    while span > 1:
+        span >>= 1
+        mass = tree[np.uint64(min(vertex + span, len(tree) - 1))]
+        passed = -int64((mass <= place) & (vertex + span < len(tree)))  # a mask, not a branch
+        vertex, place = vertex + (span & passed), place - (mass & passed)
+    return vertex
+
+
+@inlined
+def _propose(sampler: AgeSampler, n: int, n_levels: int, span: int, u: float, test: float) -> int:
+    """Turn two uniforms into a vertex, or into -1 if it is rejected."""
+    older, cumulative, total = sampler.older, sampler.cumulative, 0.0
+    for level in range(n_levels):
+        total += (older[level] - older[level + 1]) * sampler.bounds[level]
+        cumulative[level + 1] = total
+    x, level = u * total, 0
+    for index in range(1, n_levels + 1):
+        level += cumulative[index] <= x
+    if level == n_levels:
+        return -1
+    bound = sampler.bounds[level]
+    place = min(older[level + 1] + int((x - cumulative[level]) / bound), older[level] - 1)
+    vertex = _find(sampler.tree, place, span)
+    weight = sampler.weight_of[sampler.degrees[vertex]] * sampler.fade[n - vertex]
+    return vertex if test * sampler.masses[vertex] * bound < weight else -1
+
+
+@jit
+def _scan(sampler: AgeSampler, n: int, drawn: Vertices, u: float) -> int:
+    for v in range(n):
+        sampler.weights[v] = sampler.weight_of[sampler.degrees[v]] * sampler.fade[n - v]
+    return draw_by_scan(sampler.weights[:n], drawn, u)
+
+
+@jit
+def _attach(sampler: AgeSampler, edges: Vertices, schedule: Schedule) -> int:
+    n_edges, n_levels, span = 0, 0, 1
+    for index in range(schedule.n_steps):
+        n, step = schedule.first_node + index, edges[n_edges : n_edges + size_of(schedule, index)]
+        if index % BLOCK == 0:
+            fill(sampler.block, n)
+        while n_levels < len(sampler.ages) and sampler.ages[n_levels] <= n + 1:
+            n_levels += 1
+        while span < n:
+            span *= 2
+        n_drawn = n_tried = 0
+        while n_drawn < len(step):
+            u = block_uniform(sampler.block, n, 2 * n_tried)
+            if is_time_to_scan(n_tried, len(step), 0, n // 16):
+                target = _scan(sampler, n, step[:n_drawn], u)
+            else:
+                test = block_uniform(sampler.block, n, 2 * n_tried + 1)
+                target = _propose(sampler, n, n_levels, span, u, test)
+            n_tried += 1
+            if target >= 0:
+                step[n_drawn, 0], step[n_drawn, 1] = n, target
+                n_drawn += 1
+                if n_drawn < len(step):
+                    _set_mass(sampler, target, 0, n, n_levels)
+        for j in range(len(step)):
+            _add_ends(sampler, step[j, 1], 1, n, n_levels)
+        _add_ends(sampler, n, len(step), n, n_levels)
+        for level in range(n_levels):  # everyone ages by one
+            sampler.older[level] += sampler.masses[n + 1 - sampler.ages[level]]
+        n_edges += len(step)
+    return n_edges

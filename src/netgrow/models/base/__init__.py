@@ -1,0 +1,1 @@
+"""What the catalogue's models are built from."""
