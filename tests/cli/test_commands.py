@@ -6,26 +6,8 @@ import sys
 import pytest
 
 import netgrow as ng
-from histories import EXAMPLE
-from netgrow.cli.main import main
 
 NETGROW = [sys.executable, "-m", "netgrow"]
-
-
-@pytest.fixture
-def run(capfd, tmp_path, monkeypatch):
-    """Run a command line in an empty folder; return its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
-    rows = "".join(f"{u},{v},{time}\n" for u, v, time in EXAMPLE)
-    (tmp_path / "example.csv").write_text(f"source,target,time\n{rows}a,f,\n")
-
-    def run(line):
-        with pytest.raises(SystemExit) as stopped:
-            main(line.split())
-        return stopped.value.code, *capfd.readouterr()
-
-    return run
 
 
 def strict_json(text):
@@ -84,6 +66,7 @@ def test_the_catalogue_lists_parameters(run):
     assert list(catalogue["models"][1]["params"]) == ["m", "delta", "replace"]
     text = run("models")[1]
     assert all(entry["name"] in text for entry in catalogue["models"] + catalogue["rules"])
+    assert max(map(len, text.splitlines())) <= 100
 
 
 @pytest.mark.parametrize(
@@ -102,6 +85,23 @@ def test_the_catalogue_lists_parameters(run):
         ("simulate barabasi-albert --nodes 9", "--m", "--help"),
         ("simulate barabasi --nodes 9", "no model 'barabasi'", "barabasi-albert"),
         ("simulate barabasi-albert --nodes 9 --m 2 -o no/edges.csv", "no folder", "create it"),
+        (
+            "simulate price --steps 9 --c 2 --rho 1 --start example.csv -o ./example.csv",
+            "an input",
+            "another name",
+        ),
+        ("simulate fitness --nodes 9 --m 2 -o a.csv --node-output a.csv", "another output", "name"),
+        ("simulate fitness --nodes 9 --m 2 --time 3", "without --start", "leave it out"),
+        ("simulate fitness --nodes 9 --m 'norm()'", "got 'norm()'", "poisson(2, loc=1)"),
+        ("simulate simon --rho 0.5", "--tokens or --steps", "--help"),
+        ("fit example.csv --model simon --undirected", "--undirected does not", "leave it out"),
+        ("fit example.csv --model multiplicative-growth --no-time", "--no-time does", "leave it"),
+        ("fit example.csv --column 1", "--column does not apply", "leave it out"),
+        ("fit example.csv --model price --undirected", "a directed model", "as directed"),
+        ("fit example.csv --model price --set given=1", "'given=1'", "c, rho"),
+        ("fit example.csv --model price --set replace=maybe", "'maybe'", "true or false"),
+        ("fit example.csv --set beta=1 --set beta=2", "twice", "keep one"),
+        ("fit example.csv --model price --given 2020-01-31", "2020-01-31", "a number"),
     ],
 )
 def test_bad_input_gets_one_message(run, tmp_path, line, cause, remedy):
@@ -120,12 +120,15 @@ def test_a_files_text_cannot_steer_the_terminal(run, tmp_path):
     assert "\x1b" not in output
 
 
-@pytest.mark.parametrize("line", ["--help", "fit --help", "models", "simulate barabasi-albert -h"])
+@pytest.mark.parametrize(
+    "line", ["--help", "fit --help", "models", "simulate -h", "simulate fitness -h"]
+)
 def test_help_loads_no_compiler(line):
     command = [sys.executable, "-X", "importtime", "-m", "netgrow", *line.split()]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert " click\n" in imports
     assert "numba" not in imports
+    assert "scipy.stats" not in imports
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import click
 
 from netgrow import __version__
-from netgrow.cli import inference, simulation
+from netgrow.cli import catalogue, demo, inference, simulation
 from netgrow.cli.progress import shown_progress
 from netgrow.core.errors import InputError
 from netgrow.core.text import printable
@@ -31,8 +31,8 @@ for command in (
     inference.analyze,
     inference.compare,
     inference.fit,
-    simulation.demo,
-    simulation.models,
+    demo.demo,
+    catalogue.models,
     simulation.simulate,
 ):
     netgrow.add_command(command)

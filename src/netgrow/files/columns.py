@@ -1,13 +1,14 @@
-"""Which columns hold the ends and the times. What is not evident is asked, never guessed."""
+"""Which columns hold what, and their values. What is not evident is asked, never guessed."""
 
 import itertools
 from collections.abc import Collection
 
 import polars as pl
 
+from netgrow.core.arrays import Floats
 from netgrow.core.errors import InputError
 from netgrow.core.times import Times
-from netgrow.files import names, times
+from netgrow.files import names, numbers, times
 from netgrow.files.table import Column, Table
 
 
@@ -119,12 +120,7 @@ def read_times(table: Table, index: int) -> Times:
     column = table.column(index)
     for part in _clock_parts(table, index):
         column = column + (" " + part).fill_null("")
-    # Semicolons separate the fields where a point may group digits.
-    table.refuse_first(
-        times.unclear_numbers(column, ",." if table.layout.separator == ";" else ","),
-        f"the time in {table.title(index)} could be in thousands or have decimals; "
-        "write it without digit grouping, or with one more decimal",
-    )
+    _refuse_unclear(table, column, f"the time in {table.title(index)}")
     try:
         values, unreadable = times.parse(column)
     except times.AmbiguousDatesError:
@@ -143,6 +139,31 @@ def read_times(table: Table, index: int) -> Times:
             "or choose another column"
         )
     return values
+
+
+def read_numbers(table: Table, index: int) -> Floats:
+    """Return a column's numbers, with NaN where one is unknown."""
+    column, subject = (
+        numbers.without_missing(table.column(index)),
+        f"the value in {table.title(index)}",
+    )
+    _refuse_unclear(table, column, subject)
+    values = numbers.as_floats(column)
+    table.refuse_first(
+        values.is_null() & column.is_not_null(),
+        f"{subject} is not a finite number; write it without units or digit grouping, "
+        "or leave it empty",
+    )
+    return values.to_numpy()
+
+
+def _refuse_unclear(table: Table, column: pl.Series, subject: str) -> None:
+    # Semicolons separate the fields where a point may group digits.
+    table.refuse_first(
+        numbers.unclear(column, ",." if table.layout.separator == ";" else ","),
+        f"{subject} could be in thousands or have decimals; "
+        "write it without digit grouping, or with one more decimal",
+    )
 
 
 def _clock_parts(table: Table, index: int) -> list[pl.Series]:

@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 from pathlib import Path
 
 import charset_normalizer
@@ -15,15 +14,6 @@ _MEMORY_PER_BYTE = 12  # at the peak of reading a table of short numbers
 _BLOCK_BYTES = 2**20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
-# Formats whose lines could pass for rows of a table, by how they begin.
-_OTHER_FORMATS = {
-    "Matrix Market": rb"%%MatrixMarket",
-    "Pajek": rb"(%.*\n\s*)*\*(network|vertices)\b",
-    "GraphML or other XML": rb"<(\?xml|graphml|gexf)\b",
-    "GML or DOT": rb"(Creator .*\s+)?(strict )?(di)?graph\b( \S+)?\s*[\[{]",
-    "JSON": rb'\{\s*"|\[\s*[\[{]',
-}
-
 
 def load(path: Path) -> bytes:
     """Return a file's text, decompressed, as UTF-8 with one kind of line end."""
@@ -34,22 +24,15 @@ def load(path: Path) -> bytes:
     decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None or b"\0" in (data := decoded.output())[:4096]:
         raise InputError(
-            f"{path} is not a text table; unpack it if it is an archive, or export it as CSV "
-            "in UTF-8"
+            f"{path} is not plain text; unpack it if it is an archive, or export it as CSV or "
+            "text in UTF-8"
         )
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    for name, start in _OTHER_FORMATS.items():
-        if re.match(start, data[:_BLOCK_BYTES].lstrip(), re.IGNORECASE):
-            raise InputError(
-                f"{path} is in {name} format, which netgrow does not read; "
-                "export it as CSV, with a row for each edge"
-            )
-    return data
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _read_bytes(path: Path) -> bytes:
     if str(path) == "-":
-        raise InputError("standard input cannot be read; save the table and name that file")
+        raise InputError("standard input cannot be read; save it and name that file")
     limit, buffer = memory_size() // _MEMORY_PER_BYTE, io.BytesIO()
     try:
         with xopen(path, "rb", threads=0) as stream:
@@ -59,7 +42,7 @@ def _read_bytes(path: Path) -> bytes:
     except FileNotFoundError:
         raise InputError(f"{path}: no such file; check the name and the folder") from None
     except IsADirectoryError:
-        raise InputError(f"{path} is a folder; name the edge list inside it") from None
+        raise InputError(f"{path} is a folder; name a file inside it") from None
     except MemoryError:
         raise
     except Exception as error:  # each decompressor that xopen may pick has its own class

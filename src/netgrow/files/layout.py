@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from netgrow.files import names
-from netgrow.files.times import MISSING
+from netgrow.files.numbers import MISSING
 
 # In order of preference: a semicolon file may have decimal commas, and any may have spaces.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
@@ -18,6 +18,8 @@ DECORATION = r"```.*|[-+=|:,; \t]{0,20}---[-+=|:,; \t]*"
 _LONGEST_TITLE = 20  # lines
 _NUMBER = re.compile(r"[-+.\d]+")
 _NUMBER_OR_DATE = re.compile(r"[-+]?\.?\d[\d.,:/ +TZeE-]*|(?=.*\b\d\d?\b)(?=.*\b\d{4}\b).*")
+_VALUE = re.compile(r"\W{0,2}\d")  # however badly it goes on
+_ONE_FIELD = re.compile(r'[^\t;,| ]+|"[^"]*"')
 
 Cells = list[str]
 
@@ -34,12 +36,7 @@ class Layout(NamedTuple):
 
 def detect(lines: Sequence[str], wanted: Collection[str]) -> Layout:
     """Find the layout from a file's first lines, given column names the user asked for."""
-    filled = {
-        index: line
-        for index, line in enumerate(lines)
-        if line.strip() and not re.fullmatch(DECORATION, line)
-    }
-    content = {i: line for i, line in filled.items() if line.lstrip()[0] not in "#%"} or filled
+    filled, content = _filled_and_content(lines)
     known = names.KNOWN | set(map(names.key, wanted))
     separator = _choose_separator(list(content.values()), known)
     split = {i: cells for i, line in content.items() if any(cells := _split(line, separator))}
@@ -58,6 +55,32 @@ def detect(lines: Sequence[str], wanted: Collection[str]) -> Layout:
     cells = _split(comments[-1].lstrip("#% \t"), separator) if comments else []
     is_header = len(cells) == width and _has_known_names(cells, known, rows)
     return Layout(separator, width, tuple(cells) if is_header else None, indices[n] if n else 0, n)
+
+
+def detect_list(lines: Sequence[str], wanted: Collection[str]) -> Layout:
+    """Find the layout of a file that may have a single column, of numbers."""
+    cells = {i: line.strip().strip('"') for i, line in _filled_and_content(lines)[1].items()}
+    data = [i for i, cell in cells.items() if _VALUE.match(cell) or cell.casefold() in MISSING]
+    above = [i for i in cells if data and i < data[0]]
+    header = cells[above[-1]] if above else ""
+    # Under a heading that was asked for, a comma is part of a number.
+    is_named = header.casefold() in map(str.casefold, wanted)
+    n_single = sum(bool(_ONE_FIELD.fullmatch(lines[i].strip(" "))) for i in cells if i not in above)
+    is_single = is_named or 2 * n_single > len(cells) - len(above)
+    if not is_single and (layout := detect(lines, wanted)).width:
+        return layout
+    return Layout("\t", 1, (header,), above[-1] + 1, len(above) - 1) if above else Layout("\t", 1)
+
+
+def _filled_and_content(lines: Sequence[str]) -> tuple[dict[int, str], dict[int, str]]:
+    """Return the lines that hold something, and those of them that are not comments, by index."""
+    filled = {
+        index: line
+        for index, line in enumerate(lines)
+        if line.strip() and not re.fullmatch(DECORATION, line)
+    }
+    content = {i: line for i, line in filled.items() if line.lstrip()[0] not in "#%"} or filled
+    return filled, content
 
 
 def _split(line: str, separator: str) -> Cells:
@@ -82,12 +105,15 @@ def _choose_separator(lines: list[str], known: set[str]) -> str:
     usual = [s for s in SEPARATORS if 2 * splits[s] > len(lines)]
     top = lines[:_LONGEST_TITLE]
     # A column may hold lists, as in "a;b", so a header's separator comes first.
-    headed = (
-        s
-        for s in usual
-        if s != " " and any(_has_known_names(_split(line, s), known, []) for line in top)
-    )
+    headed = (s for s in usual if any(_is_plain_header(line, s, known) for line in top))
     return next(headed, usual[0] if usual else max(splits, key=splits.__getitem__))
+
+
+def _is_plain_header(line: str, separator: str, known: set[str]) -> bool:
+    cells = _split(line, separator)
+    # Split at spaces, a title can hold familiar words too.
+    is_sentence = separator == " " and not all(c.isalpha() and names.key(c) in known for c in cells)
+    return not is_sentence and _has_known_names(cells, known, [])
 
 
 def _header_position(rows: list[Cells], width: int, known: set[str], separator: str) -> int | None:
@@ -101,7 +127,7 @@ def _header_position(rows: list[Cells], width: int, known: set[str], separator: 
     for n, cells in enumerate(rows):
         # Split at spaces, a title has any number of fields.
         is_full = len(cells) == width if separator == " " else len(cells) >= width
-        if is_full and sum(map(bool, cells)) > 1:
+        if is_full and (sum(map(bool, cells)) > 1 or cells[-1]):  # row numbers have no heading
             body = rows[n + 1 :]
             is_header = _is_above_numbers(cells, body) or _names_a_pair(cells, body)
             return n if is_header and not _has_numbers(cells) else None

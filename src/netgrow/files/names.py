@@ -26,7 +26,8 @@ TIMES = {
     *("time", "timestamp", "date", "datetime", "year", "t", "ts", "step", "timestep", "when"),
     *("unixtime", "unixtimestamp", "epoch", "created", "createdat"),
 }
-WEIGHTS = {"weight", "rating", "value", "count", "amount", "score", "sign", "type"}
+FITNESS, SIZE = "fitness", "size"
+WEIGHTS = {"weight", "rating", "value", "count", "amount", "score", "sign", "type", FITNESS}
 
 
 def key(name: str) -> str:

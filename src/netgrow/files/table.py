@@ -6,18 +6,29 @@ import itertools
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Literal
 
 import polars as pl
 
 from netgrow.core import text
 from netgrow.core.errors import InputError
 from netgrow.files import content, names
-from netgrow.files.layout import DECORATION, SEPARATORS, Layout, detect
+from netgrow.files.layout import DECORATION, SEPARATORS, Layout, detect, detect_list
 
 Column = int | str  # a name, or a position from 1
 
 _SAMPLE_LINES, _SAMPLE_BYTES = 500, 2**20
 _MOST_COLUMNS = 10_000
+_PADDING = re.compile(rb"\t[ \t]*| [ \t]+")
+
+# Formats whose lines could pass for rows of a table, by how they begin.
+_OTHER_FORMATS = {
+    "Matrix Market": rb"%%MatrixMarket",
+    "Pajek": rb"(%.*\n\s*)*\*(network|vertices)\b",
+    "GraphML or other XML": rb"<(\?xml|graphml|gexf)\b",
+    "GML or DOT": rb"(Creator .*\s+)?(strict )?(di)?graph\b( \S+)?\s*[\[{]",
+    "JSON": rb'\{\s*"|\[\s*[\[{]',
+}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,29 +40,40 @@ class Table:
     first_line: str
     n_comments: int
     n_repeated_headers: int
+    n_empty_rows: int
     cells: pl.DataFrame
     _body: bytes  # the lines below the header
     _records: pl.Series  # each row's position in the body, empty rows included
 
     @classmethod
-    def read(cls, path: Path, wanted: Collection[Column | None]) -> "Table":
-        """Parse a file, given the columns that the user asked for."""
+    def read(
+        cls, path: Path, wanted: Collection[Column | None], row: Literal["edge", "vertex", "value"]
+    ) -> "Table":
+        """Parse a file, given the columns that the user asked for and what a row stands for."""
         data = content.load(path)
+        for name, start in _OTHER_FORMATS.items():
+            if re.match(start, data[:_SAMPLE_BYTES].lstrip(), re.IGNORECASE):
+                raise InputError(
+                    f"{path} is in {name} format, which netgrow does not read; "
+                    f"export it as CSV, with a row for each {row}"
+                )
         lines = data[:_SAMPLE_BYTES].decode(errors="ignore").split("\n")[:_SAMPLE_LINES]
         if not any(line.strip() for line in lines):
-            raise InputError(f"{path} is empty; give a file with one row for each edge")
-        layout = detect(lines, [name for name in wanted if isinstance(name, str)])
-        if not 2 <= layout.width <= _MOST_COLUMNS:
+            raise InputError(f"{path} is empty; give a file with one row for each {row}")
+        named = [name for name in wanted if isinstance(name, str)]
+        layout = (detect_list if row == "value" else detect)(lines, named)
+        if not 0 < layout.width <= _MOST_COLUMNS:
             raise InputError(
-                f"{path} is not a table of 2 to {_MOST_COLUMNS:,} columns; put each edge on a "
+                f"{path} is not a table of 2 to {_MOST_COLUMNS:,} columns; put each {row} on a "
                 "line, with commas, semicolons, tabs or spaces between its fields"
             )
         *above, body = data.split(b"\n", layout.n_lines_above)
         body, n_comments = _tidy(
             body if len(above) == layout.n_lines_above else b"", layout.separator
         )
-        n_comments += sum(line.lstrip()[:1] in (b"#", b"%") for line in above)
         frame = _parse(path, body, layout).with_row_index("record")
+        n_records = len(frame) - n_comments
+        n_comments += sum(line.lstrip()[:1] in (b"#", b"%") for line in above)
         frame = frame.filter(pl.any_horizontal(pl.exclude("record").is_not_null()))
         n_rows = len(frame)
         if layout.header:  # files joined end to end repeat it
@@ -61,11 +83,11 @@ class Table:
             hint = ", and put quotes around labels that start with # or %" if n_comments else ""
             raise InputError(f"{path} has no rows of data; check that it was saved whole{hint}")
         records, *cells, surplus = frame.get_columns()
-        counts = n_comments, n_rows - len(frame)
+        counts = n_comments, n_rows - len(frame), max(n_records - n_rows, 0)
         table = cls(path, layout, lines[0], *counts, pl.DataFrame(cells), body, records)
         table.refuse_first(
             surplus.is_not_null(),
-            f"it has more fields than the table's {layout.width} columns; "
+            f"it has more fields than the table's {text.counted(layout.width, 'column')}; "
             "put quotes around any text that contains the separator",
         )
         return table
@@ -108,8 +130,9 @@ class Table:
             (self.n_repeated_headers, "repeated header"),
         ]
         counts = " and ".join(text.counted(n, kind) for n, kind in skipped if n)
+        split = f"{self.layout.width} columns separated by {SEPARATORS[self.layout.separator]}"
         return (
-            f"{self.layout.width} columns separated by {SEPARATORS[self.layout.separator]}, "
+            f"{split if self.layout.width > 1 else 'one column'}, "
             f"{'with a' if self.layout.header else 'with no'} header"
             + (f"; skipped {counts}" if counts else "")
         )
@@ -156,7 +179,9 @@ class Table:
 def _tidy(body: bytes, separator: str) -> tuple[bytes, int]:
     """Blank the comments, counting them, and remove padding. Lines keep their numbers."""
     if separator == " " and (b"\t" in body or b"  " in body or b"\n " in body or body[:1] == b" "):
-        body = re.sub(rb"(?m)^ ", b"", re.sub(rb"\t[ \t]*| [ \t]+", b" ", body))
+        spans = re.split(rb'((?<!\S)(?:"[^"]*")+)', body) if b'"' in body else [body]
+        spans[::2] = [_PADDING.sub(b" ", span) for span in spans[::2]]  # outside quotes
+        body = re.sub(rb"(?m)^ ", b"", b"".join(spans))
     sep = re.escape(separator.encode())
     quoted = rb'(?<![^\n%b])%b((?:"[^"]*")+)' % (sep, b"" if separator == " " else b" *")
     if separator != " " and (b' "' in body or b'" ' in body):

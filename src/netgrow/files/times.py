@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from netgrow.core.times import Times
-
-MISSING = ["", "na", "n/a", "nan", "nat", "null", "none", "\\n"]
+from netgrow.files.numbers import as_floats, without_missing
 
 _DAYS = [
     *(f"%Y{mark}%m{mark}%d" for mark in "-/."),
@@ -38,9 +37,9 @@ def parse(column: pl.Series) -> tuple[Times, pl.Series]:
     """Return a column's numbers or dates, masked where missing, and flags for unreadable cells."""
     values = column.cast(pl.Int64, strict=False)
     if values.null_count() > column.null_count():
-        column = _without_missing(column)
+        column = without_missing(column)
     if values.null_count() > column.null_count():
-        values = _as_floats(column)
+        values = as_floats(column)
     if (
         2 * values.count() <= column.count()
         and (dates := _as_dates(column)).count() > values.count()
@@ -57,8 +56,8 @@ def parse(column: pl.Series) -> tuple[Times, pl.Series]:
 
 def holds_dates(column: pl.Series) -> bool:
     """Tell whether most of a column's first cells are dates."""
-    sample = _without_missing(column.drop_nulls().head(_SAMPLE_ROWS))
-    if not sample.str.contains(r"\d{4}").any() or 2 * _as_floats(sample).count() > sample.count():
+    sample = without_missing(column.drop_nulls().head(_SAMPLE_ROWS))
+    if not sample.str.contains(r"\d{4}").any() or 2 * as_floats(sample).count() > sample.count():
         return False
     return 2 * max(_read_as(sample, day).count() for day in _DAYS) > sample.count()
 
@@ -78,27 +77,12 @@ def _mostly_match(column: pl.Series, pattern: str) -> bool:
     return 2 * sample.str.contains(pattern).sum() > len(sample)
 
 
-def unclear_numbers(column: pl.Series, marks: str) -> pl.Series:
-    """Flag numbers such as 1,050, unless another shows the mark to be a decimal one."""
-    grouped = column.str.contains(rf"^-?[1-9]\d{{0,2}}[{marks}]\d{{3}}$")
-    return grouped & (grouped.any() and grouped.sum() == column.str.contains(f"[{marks}]").sum())
-
-
 def holds_evident_numbers(column: pl.Series) -> bool:
     """Tell whether a column's numbers can only be years or Unix times."""
-    numbers = _as_floats(column).drop_nulls().to_numpy()
+    numbers = as_floats(column).drop_nulls().to_numpy()
     if 2 * len(numbers) <= column.count():
         return False
     return any(low <= numbers.min() and numbers.max() <= high for low, high in _EVIDENT_RANGES)
-
-
-def _without_missing(column: pl.Series) -> pl.Series:
-    return column.set(column.str.to_lowercase().is_in(MISSING).fill_null(False), None)
-
-
-def _as_floats(column: pl.Series) -> pl.Series:
-    numbers = column.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    return numbers.set(~numbers.is_finite().fill_null(True), None)
 
 
 def _as_dates(column: pl.Series) -> pl.Series:

@@ -1,25 +1,39 @@
-"""Write a simulated history as a table of source, target and time."""
+"""Write delimited text, to a stream or to files that appear whole or not at all."""
 
 import contextlib
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
-import numpy as np
 import polars as pl
 from xopen import xopen
 
-from netgrow.core import progress
-from netgrow.core.arrays import Array
 from netgrow.core.errors import InputError
-from netgrow.core.history import History
+from netgrow.files import labels
+from netgrow.files.sheets import Sheet
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": " "}
 
 
-def check_destination(path: Path) -> str:
+def check_destinations(outputs: Sequence[Path], inputs: Sequence[str]) -> None:
+    """Raise if a file cannot be written, or would replace an input or another output."""
+    for n, path in enumerate(outputs):
+        _separator(path)
+        for role, others in ("an input", inputs), ("another output", outputs[:n]):
+            if any(_is_same(path, other) for other in others):
+                raise InputError(f"cannot write {path}: it is also {role}; choose another name")
+
+
+def _is_same(path: Path, other: Path | str) -> bool:
+    try:
+        return path.samefile(other)  # whatever the links, or the case of the letters
+    except OSError:
+        return os.path.realpath(path) == os.path.realpath(other)
+
+
+def _separator(path: Path) -> str:
     """Return the separator that a file's name asks for, or raise if it cannot be written."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix not in _SEPARATORS:
@@ -28,39 +42,41 @@ def check_destination(path: Path) -> str:
         )
     if not path.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {path.parent}; create it first")
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder; name a file")
     return _SEPARATORS[suffix]
 
 
-def write_rows(history: History, stream: IO[bytes], separator: str = ",") -> None:
-    """Write the edges by vertex number, then a row for each vertex that they do not date."""
-    stream.write(separator.join(["source", "target", "time\n"]).encode())
-    is_early = np.ones(history.n_nodes, np.bool_)  # has no edge when it arrives
-    for first, last in progress.chunks(history.n_edges, 2**20, "Writing"):
-        edges, times = history.edges[first:last], history.times[first:last]
-        _append(stream, [edges[:, 0], edges[:, 1], times], separator)
-        is_early[edges[history.node_times[edges] == times[:, None]]] = False
-    nodes = np.flatnonzero(is_early)
-    _append(stream, [nodes, pl.Series([None] * len(nodes)), history.node_times[nodes]], separator)
+def write_rows(sheet: Sheet, stream: IO[bytes], separator: str = ",") -> None:
+    """Write the header and the rows."""
+    if sheet.header:
+        names = labels.escaped(pl.Series(sheet.header))
+        header = pl.DataFrame([names.to_list()], orient="row")
+        stream.write(header.write_csv(include_header=False, separator=separator).encode())
+    for block in sheet.blocks:
+        rows = (
+            pl.DataFrame([pl.Series(column) for column in block])
+            .fill_nan(None)
+            .write_csv(
+                include_header=False,
+                separator=separator,
+                null_value='""'
+                if separator == " "
+                else "",  # two spaces in a row are one separator
+                # Bare, a table's label could start a comment or pass for another separator.
+                quote_style="non_numeric" if sheet.header else "necessary",
+            )
+        )
+        stream.write(rows.encode())
 
 
-def _append(stream: IO[bytes], columns: list[Array | pl.Series], separator: str) -> None:
-    empty = '""' if separator == " " else ""  # two spaces in a row are one separator
-    frame = pl.DataFrame(columns, orient="col")
-    stream.write(
-        frame.write_csv(include_header=False, separator=separator, null_value=empty).encode()
-    )
-
-
-def write(history: History, path: Path) -> None:
-    """Write the edges to a file, which appears whole or not at all."""
-    separator = check_destination(path)
-    try:
-        with _replacing(path) as draft, xopen(draft, "wb", threads=0) as stream:
-            write_rows(history, stream, separator)
-    except OSError as error:
-        raise InputError(
-            f"cannot write {path} ({error.strerror}); choose a place you may write to, with room"
-        ) from None
+def write(sheets: Mapping[Path, Sheet]) -> None:
+    """Write files. None replaces an older one until all are whole."""
+    with contextlib.ExitStack() as drafts:
+        for path, sheet in sheets.items():
+            separator = _separator(path)
+            with xopen(drafts.enter_context(_replacing(path)), "wb", threads=0) as stream:
+                write_rows(sheet, stream, separator)
 
 
 @contextlib.contextmanager
@@ -71,5 +87,9 @@ def _replacing(path: Path) -> Iterator[Path]:
     try:
         yield draft
         os.replace(draft, final)
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path} ({error.strerror}); choose a place you may write to, with room"
+        ) from None
     finally:
         draft.unlink(missing_ok=True)
