@@ -41,5 +41,14 @@ from .rules.degree import DegreeRule as DegreeRule
 from .rules.linear import Linear as Linear
 from .rules.power import Power as Power
 from .rules.uniform import Uniform as Uniform
+from .theory.consistency import Consistency as Consistency
+from .theory.consistency import check_generative_consistency as check_generative_consistency
+from .theory.consistency import check_selection_consistency as check_selection_consistency
+from .theory.evolution import EvolutionTest as EvolutionTest
+from .theory.evolution import is_evolution_map as is_evolution_map
+from .theory.paths import GrowthPath as GrowthPath
+from .theory.paths import growth_path as growth_path
+from .theory.schemes import Scheme as Scheme
+from .theory.schemes import scheme as scheme
 
 __version__: str

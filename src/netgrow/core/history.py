@@ -254,7 +254,7 @@ class History:
         return self.labels[by_label], self.node_times[by_label], ends[by_time]
 
     def __hash__(self) -> int:
-        return hash((self.directed, self.n_nodes, self.n_edges))
+        return hash((self.directed, self.degrees()[np.argsort(self.labels)].tobytes()))
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"

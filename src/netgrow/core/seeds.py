@@ -19,6 +19,8 @@ class Seeding(NamedTuple):
 
 def seeding(rng: Rng) -> Seeding:
     """Take one 64-bit key from ``rng``, drawing a seed first if there is none."""
+    if isinstance(rng, Seeding):  # one run of several legs
+        return rng
     if rng is None:
         rng = secrets.randbits(48)  # short enough to type, and exact in any JSON reader
     try:

@@ -1,7 +1,7 @@
 """Attachment without replacement by a weight of degree times a weight of age.
 
 Ages of nearly equal weight form a *level*, which is a range of vertices. A draw picks a
-level by its mass times its bound, finds a vertex in a Fenwick tree of masses, and accepts it
+level by its mass times its bound, finds a vertex in a tree of masses, and accepts it
 with probability weight / bound. Masses are integers, so no sum drifts or cancels, and the
 state depends on the degrees alone.
 """
@@ -12,6 +12,7 @@ import numpy as np
 
 from netgrow.core.arrays import Floats, Offsets, Vertices
 from netgrow.kernels.jit import inlined, jit
+from netgrow.kernels.mass_tree import MassTree, add_mass, find_leaf, mass_tree
 from netgrow.kernels.philox import BLOCK, Block, block_uniform, fill, new_block
 from netgrow.kernels.primitives import int64
 from netgrow.kernels.schedule import Plan, Schedule, size_of
@@ -32,9 +33,9 @@ class AgeSampler(NamedTuple):
     bounds: Floats
     older: Offsets  # by level, the mass of that age and above; then 0
     cumulative: Floats
-    tree: Offsets
+    tree: MassTree
     masses: Offsets
-    degrees: Vertices
+    degrees: Vertices  # complemented while a vertex is chosen
     weights: Floats  # touched only by a scan
 
     def attach(self, edges: Vertices, schedule: Schedule) -> int:
@@ -54,7 +55,7 @@ def age_sampler(plan: Plan, weight_of: Floats, fade: Floats) -> AgeSampler:
     degrees = np.bincount(plan.start.ravel(), minlength=plan.n_nodes).astype(np.int32)
     masses = np.zeros(plan.n_nodes, np.int64)
     masses[: plan.n_start] = np.ceil(weight_of[degrees[: plan.n_start]])
-    sums, ends = np.append(0, np.cumsum(masses)), np.arange(plan.n_nodes + 1)
+    sums = np.append(0, np.cumsum(masses[: plan.n_start]))
     return AgeSampler(
         block=new_block(plan.key, 3 * plan.usual + 2),
         weight_of=weight_of,
@@ -63,7 +64,7 @@ def age_sampler(plan: Plan, weight_of: Floats, fade: Floats) -> AgeSampler:
         bounds=np.exp(rounded[firsts] * _WIDTH) * (1 + 1e-12),
         older=np.append(sums[np.maximum(plan.n_start - firsts, 0)], 0),
         cumulative=np.zeros(len(firsts) + 1),
-        tree=sums - sums[ends & (ends - 1)],
+        tree=mass_tree(masses),
         masses=masses,
         degrees=degrees,
         weights=np.empty(plan.n_nodes),
@@ -75,10 +76,7 @@ def _set_mass(sampler: AgeSampler, vertex: int, mass: int, n: int, n_levels: int
     change, sampler.masses[vertex] = mass - sampler.masses[vertex], mass
     for level in range(n_levels):
         sampler.older[level] += change * (sampler.ages[level] <= n - vertex)
-    node = vertex + 1
-    while node < len(sampler.tree):
-        sampler.tree[np.uint64(node)] += change
-        node += node & -node
+    add_mass(sampler.tree, int64(vertex), change)
 
 
 @inlined
@@ -90,19 +88,7 @@ def _add_ends(sampler: AgeSampler, vertex: int, n_ends: int, n: int, n_levels: i
 
 
 @inlined
-def _find(tree: Offsets, place: int, span: int) -> int:
-    """Return the vertex that holds a unit of mass. ``span`` is a power of two, above it."""
-    vertex = 0
-    while span > 1:
-        span >>= 1
-        mass = tree[np.uint64(min(vertex + span, len(tree) - 1))]
-        passed = -int64((mass <= place) & (vertex + span < len(tree)))  # a mask, not a branch
-        vertex, place = vertex + (span & passed), place - (mass & passed)
-    return vertex
-
-
-@inlined
-def _propose(sampler: AgeSampler, n: int, n_levels: int, span: int, u: float, test: float) -> int:
+def _propose(sampler: AgeSampler, n: int, n_levels: int, u: float, test: float) -> int:
     """Turn two uniforms into a vertex, or into -1 if it is rejected."""
     older, cumulative, total = sampler.older, sampler.cumulative, 0.0
     for level in range(n_levels):
@@ -115,7 +101,10 @@ def _propose(sampler: AgeSampler, n: int, n_levels: int, span: int, u: float, te
         return -1
     bound = sampler.bounds[level]
     place = min(older[level + 1] + int((x - cumulative[level]) / bound), older[level] - 1)
-    vertex = _find(sampler.tree, place, span)
+    vertex = find_leaf(sampler.tree, place)
+    if sampler.degrees[vertex] < 0:  # few are drawn twice, so only those are taken out
+        _set_mass(sampler, vertex, 0, n, n_levels)
+        return -1
     weight = sampler.weight_of[sampler.degrees[vertex]] * sampler.fade[n - vertex]
     return vertex if test * sampler.masses[vertex] * bound < weight else -1
 
@@ -123,21 +112,19 @@ def _propose(sampler: AgeSampler, n: int, n_levels: int, span: int, u: float, te
 @jit
 def _scan(sampler: AgeSampler, n: int, drawn: Vertices, u: float) -> int:
     for v in range(n):
-        sampler.weights[v] = sampler.weight_of[sampler.degrees[v]] * sampler.fade[n - v]
+        sampler.weights[v] = sampler.weight_of[max(sampler.degrees[v], 0)] * sampler.fade[n - v]
     return draw_by_scan(sampler.weights[:n], drawn, u)
 
 
 @jit
 def _attach(sampler: AgeSampler, edges: Vertices, schedule: Schedule) -> int:
-    n_edges, n_levels, span = 0, 0, 1
+    n_edges = n_levels = 0
     for index in range(schedule.n_steps):
         n, step = schedule.first_node + index, edges[n_edges : n_edges + size_of(schedule, index)]
         if index % BLOCK == 0:
             fill(sampler.block, n)
         while n_levels < len(sampler.ages) and sampler.ages[n_levels] <= n + 1:
             n_levels += 1
-        while span < n:
-            span *= 2
         n_drawn = n_tried = 0
         while n_drawn < len(step):
             u = block_uniform(sampler.block, n, 2 * n_tried)
@@ -145,14 +132,13 @@ def _attach(sampler: AgeSampler, edges: Vertices, schedule: Schedule) -> int:
                 target = _scan(sampler, n, step[:n_drawn], u)
             else:
                 test = block_uniform(sampler.block, n, 2 * n_tried + 1)
-                target = _propose(sampler, n, n_levels, span, u, test)
+                target = _propose(sampler, n, n_levels, u, test)
             n_tried += 1
             if target >= 0:
                 step[n_drawn, 0], step[n_drawn, 1] = n, target
-                n_drawn += 1
-                if n_drawn < len(step):
-                    _set_mass(sampler, target, 0, n, n_levels)
+                sampler.degrees[target], n_drawn = ~sampler.degrees[target], n_drawn + 1
         for j in range(len(step)):
+            sampler.degrees[step[j, 1]] = ~sampler.degrees[step[j, 1]]
             _add_ends(sampler, step[j, 1], 1, n, n_levels)
         _add_ends(sampler, n, len(step), n, n_levels)
         for level in range(n_levels):  # everyone ages by one

@@ -20,6 +20,7 @@ from netgrow.kernels.schedule import Plan, Sampler
 from netgrow.models.base.attachment import UndirectedAttachment, log_weights, target_degrees
 from netgrow.models.base.counts import FITNESS_INDEX
 from netgrow.models.base.model import log
+from netgrow.models.base.network import Outcomes, TooManyOutcomesError
 from netgrow.models.base.steps import Steps
 from netgrow.rules.events import Events
 
@@ -115,6 +116,12 @@ class Fitness(UndirectedAttachment):
                 "fitness of the --node-times file"
             )
         return values
+
+    def _outcomes(self, graph: History) -> Outcomes:
+        is_known = ~np.isnan(graph.attributes.get("fitness", np.nan))
+        if isinstance(self.fitness, Distribution) and not is_known.all():
+            raise TooManyOutcomesError("outcomes can be listed only where the fitnesses are given")
+        return super()._outcomes(graph)
 
     def _factors(self, fitnesses: Floats, largest: float) -> Floats:
         return np.maximum((fitnesses / largest) ** self.strength, _SMALLEST_FACTOR)

@@ -2,6 +2,7 @@
 
 import abc
 import dataclasses
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
@@ -21,8 +22,6 @@ from netgrow.rules.events import ONE_TIME
 
 Faults = Iterator[tuple[Offsets, str]]  # steps that cannot be made, and why
 Outcomes = Iterable[tuple[Edges, int]]  # a step's edges, and the vertices after it
-
-_MOST_OUTCOMES = 20_000
 
 
 class TooManyOutcomesError(InputError):
@@ -97,15 +96,15 @@ class NetworkModel(Model):
             terms[: len(possible)] = self._score(possible, **options)
         return terms
 
-    def step_law(self, graph: History) -> dict[History, float]:
-        """Return the probability of each graph that one step can make of a small one."""
-        after = []
-        for edges, n_nodes in self._outcomes(self._checked(graph)):
-            after.append(with_step(graph, edges, n_nodes))
-            if len(after) > _MOST_OUTCOMES:
-                raise TooManyOutcomesError(
-                    f"a step has over {_MOST_OUTCOMES:,} outcomes; use a smaller graph"
-                )
+    def step_law(self, graph: History, *, most: int = 20_000) -> dict[History, float]:
+        """Return the probability of each graph that one step can make of a small one.
+
+        It raises an `InputError` if there are over ``most`` candidates.
+        """
+        outcomes = list(itertools.islice(self._outcomes(self._checked(graph)), most + 1))
+        if len(outcomes) > most:
+            raise TooManyOutcomesError("a step has too many outcomes to list; use a smaller graph")
+        after = (with_step(graph, edges, n_nodes) for edges, n_nodes in outcomes)
         now = max([*graph.node_times[-1:], *graph.times[-1:]])
         law = {one: math.exp(self.log_likelihood(one, given=now)) for one in after}
         return {one: probability for one, probability in law.items() if probability}

@@ -1,0 +1,1 @@
+"""The framework that joins the models: schemes, their consistency, and paths of growth."""
