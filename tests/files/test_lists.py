@@ -20,6 +20,7 @@ def file(tmp_path):
         ("1.5\n20\n3e2\n", None, 0),
         ("\ufeff# sizes\r\n1.5\r\n\r\n20\r\nNA\r\n300", None, 2),
         ("Towns, by size\n\npeople in 2020\n1.5\n20\n300\n", None, 0),
+        ("Towns\n2020-01-31\nsize\n1.5\n20\n300\n", None, 0),
         ("Size\n1,5\n20,0\n300,0\n", None, 0),
         ('"1,5"\n"20"\n"300"\n', None, 0),
         ("birth,death,size\n1,2,\n1,,1.5\n2,,20\n3,,300\n", None, 1),
@@ -42,6 +43,9 @@ def test_values(file, content, column, n_empty):
         ("1\n2\ninf\n", "line 3 .* not a finite number"),
         ("7\n8\n1,050\n", "line 3 .* thousands"),
         ("1,5\n2,5\n", "--column"),
+        ("inf\n1\n2\n", "line 1 .* not a finite number"),
+        ("size\nabout 1\n2\n", "line 2 .* not a finite number"),
+        ("town,size\nA,1\nB,2\nTotal,3\n", "line 4 .* total"),
         ("a,b\n1,2\n", "--column"),
         ("id,size\n1,\n2,\n", "is empty"),
     ],
@@ -49,6 +53,11 @@ def test_values(file, content, column, n_empty):
 def test_refused_values(file, content, message):
     with pytest.raises(ng.InputError, match=message):
         read_values(file(content))
+
+
+@pytest.mark.parametrize("cells", ["1,050\n2,000.5", "1.050\n2.000,5", "1\xa0050\n2 000,5"])
+def test_proven_digit_grouping_is_read(file, cells):
+    assert read_values(file(f"size\n{cells}\n")).values.tolist() == [1050, 2000.5]
 
 
 def test_words(file):

@@ -1,6 +1,7 @@
 """Which columns hold what, and their values. What is not evident is asked, never guessed."""
 
 import itertools
+import math
 from collections.abc import Collection
 
 import polars as pl
@@ -10,6 +11,8 @@ from netgrow.core.errors import InputError
 from netgrow.core.times import Times
 from netgrow.files import names, numbers, times
 from netgrow.files.table import Column, Table
+
+_TOTAL = r"(?i)^((grand )?totals?|sum):?$"
 
 
 def find_ends(
@@ -143,18 +146,28 @@ def read_times(table: Table, index: int) -> Times:
 
 def read_numbers(table: Table, index: int) -> Floats:
     """Return a column's numbers, with NaN where one is unknown."""
-    column, subject = (
-        numbers.without_missing(table.column(index)),
-        f"the value in {table.title(index)}",
-    )
-    _refuse_unclear(table, column, subject)
+    written = numbers.without_missing(table.column(index))
+    subject = f"the value in {table.title(index)}"
+    if (column := numbers.ungrouped(written)).equals(written):
+        _refuse_unclear(table, column, subject)
     values = numbers.as_floats(column)
     table.refuse_first(
         values.is_null() & column.is_not_null(),
-        f"{subject} is not a finite number; write it without units or digit grouping, "
+        f"{subject} is not a finite number; write it in plain digits, without a unit, "
         "or leave it empty",
     )
     return values.to_numpy()
+
+
+def refuse_total(table: Table) -> None:
+    """Stop at a last row that is called a total, and is the sum of some column above it."""
+    if not table.cells.tail(1).transpose().to_series().str.contains(_TOTAL).any():
+        return
+    for column in table.cells:
+        values = numbers.as_floats(numbers.ungrouped(column))
+        if values[-1] and math.isclose(values[-1], values[:-1].sum(), rel_tol=1e-3):
+            is_last = pl.int_range(len(values), eager=True) == len(values) - 1
+            table.refuse_first(is_last, "it is the total of the rows above; remove the line")
 
 
 def _refuse_unclear(table: Table, column: pl.Series, subject: str) -> None:

@@ -18,7 +18,7 @@ DECORATION = r"```.*|[-+=|:,; \t]{0,20}---[-+=|:,; \t]*"
 _LONGEST_TITLE = 20  # lines
 _NUMBER = re.compile(r"[-+.\d]+")
 _NUMBER_OR_DATE = re.compile(r"[-+]?\.?\d[\d.,:/ +TZeE-]*|(?=.*\b\d\d?\b)(?=.*\b\d{4}\b).*")
-_VALUE = re.compile(r"\W{0,2}\d")  # however badly it goes on
+_VALUE = re.compile(r"(?i)^\W{0,2}(\d|inf(inity)?$)|\d\.\d")  # a faulty one is no heading
 _ONE_FIELD = re.compile(r'[^\t;,| ]+|"[^"]*"')
 
 Cells = list[str]
@@ -60,16 +60,18 @@ def detect(lines: Sequence[str], wanted: Collection[str]) -> Layout:
 def detect_list(lines: Sequence[str], wanted: Collection[str]) -> Layout:
     """Find the layout of a file that may have a single column, of numbers."""
     cells = {i: line.strip().strip('"') for i, line in _filled_and_content(lines)[1].items()}
-    data = [i for i, cell in cells.items() if _VALUE.match(cell) or cell.casefold() in MISSING]
-    above = [i for i in cells if data and i < data[0]]
-    header = cells[above[-1]] if above else ""
-    # Under a heading that was asked for, a comma is part of a number.
-    is_named = header.casefold() in map(str.casefold, wanted)
+    asked = {name.casefold() for name in wanted}
+    named = [i + 1 for i, cell in cells.items() if cell.casefold() in asked]
+    data = [i for i, cell in cells.items() if _VALUE.search(cell) or cell.casefold() in MISSING]
+    above = [i for i in cells if i < (named or data or [0])[0]]
     n_single = sum(bool(_ONE_FIELD.fullmatch(lines[i].strip(" "))) for i in cells if i not in above)
-    is_single = is_named or 2 * n_single > len(cells) - len(above)
+    # Under a heading that was asked for, a comma is part of a number.
+    is_single = named or 2 * n_single > len(cells) - len(above)
     if not is_single and (layout := detect(lines, wanted)).width:
         return layout
-    return Layout("\t", 1, (header,), above[-1] + 1, len(above) - 1) if above else Layout("\t", 1)
+    if not above:
+        return Layout("\t", 1)
+    return Layout("\t", 1, (cells[above[-1]],), above[-1] + 1, len(above) - 1)
 
 
 def _filled_and_content(lines: Sequence[str]) -> tuple[dict[int, str], dict[int, str]]:

@@ -26,6 +26,7 @@ class Nodes(NamedTuple):
 def read_nodes(path: Path, time_column: Column | None) -> Nodes:
     """Read the labels, the times, and every other named column of numbers."""
     table = Table.read(path, [time_column], "vertex")
+    columns.refuse_total(table)
     time = None if time_column is None else table.find(time_column, "--node-time-column")
     vertex = columns.find_vertex(table, time)
     if time is None:

@@ -4,6 +4,9 @@ import polars as pl
 
 MISSING = ["", "na", "n/a", "nan", "nat", "null", "none", "\\n"]
 
+# The mark between groups, the decimal mark, and what only a grouped number has.
+_GROUPINGS = [(",", r"\.", r",\d+[,.]"), (r"\.", ",", r"\.\d+[,.]"), (r"\s", "[,.]", r"\s")]
+
 
 def without_missing(column: pl.Series) -> pl.Series:
     """Empty the cells that say a value is unknown."""
@@ -14,6 +17,15 @@ def as_floats(column: pl.Series) -> pl.Series:
     """Return finite numbers with a decimal point or comma, and None for anything else."""
     numbers = column.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     return numbers.set(~numbers.is_finite().fill_null(True), None)
+
+
+def ungrouped(column: pl.Series) -> pl.Series:
+    """Remove digit grouping, if every cell fits one style and some cell proves it."""
+    for group, point, proof in _GROUPINGS:
+        fits = rf"^-?(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)({point}\d+)?$"
+        if column.str.contains(proof).any() and column.str.contains(fits).all():
+            return column.str.replace_all(group, "").str.replace(point, ".")
+    return column
 
 
 def unclear(column: pl.Series, marks: str) -> pl.Series:

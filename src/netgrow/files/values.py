@@ -30,6 +30,7 @@ def read_values(path: str | os.PathLike[str], *, column: Column | None = None) -
     """
     progress.report("Reading")
     table = Table.read(Path(path), [column, names.SIZE], "value")
+    columns.refuse_total(table)
     index = _find_values(table) if column is None else table.find(column, "--column")
     table.require_field(index, "value")
     cells = columns.read_numbers(table, index)
