@@ -116,7 +116,8 @@ def test_duplication_approaches_its_mean_degree_and_exponent():
     born = stats.poisson.pmf(k[:, None] - k, 1) @ stats.binom.pmf(k[:, None], k, 0.35)
     balance = born - np.diag(2 + 0.35 * k) + np.diag(1 + 0.35 * k[:-1], -1)
     limit = np.linalg.solve(np.vstack([balance[:-1], np.ones(len(k))]), k == k[-1])
-    assert np.log2(limit[200] / limit[400]) == pytest.approx(model.exponent, abs=0.06)
+    near, far = np.log2(limit[[100, 200]] / limit[[200, 400]])  # slopes, off by about 1 / k
+    assert 2 * far - near == pytest.approx(model.exponent, abs=0.02)
     law = stats.rv_discrete(values=(k, limit))
     gaps = [distance(np.concatenate([run.select(n).degrees() for run in runs]), law) for n in sizes]
     assert gaps[0] > 2 * gaps[1] > 4 * gaps[2]

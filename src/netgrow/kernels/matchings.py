@@ -13,8 +13,9 @@ from netgrow.core import progress
 from netgrow.core.arrays import Array, Floats, Offsets, Vertices
 from netgrow.kernels.jit import jit
 
-_SUBSET_COST = 20  # in comparisons of two entries
+_SUBSET_COST = 100  # in pairs of equal entries
 _MOST_SUBSETS = 2**21  # held at once
+_TWICE = 2**32  # marks a pair that shares an entry which one of them repeats
 
 
 class _Subsets(NamedTuple):
@@ -27,21 +28,41 @@ class _Subsets(NamedTuple):
     orders: Array  # in which equal values can be paired
 
 
+class _Pairs(NamedTuple):
+    """The lists, and for each target the lists that hold it."""
+
+    targets: Vertices
+    offsets: Offsets
+    citers: Vertices
+    starts: Offsets
+    n_shared: Offsets
+    touched: Vertices
+    tally: Floats  # the lists that share so many entries, none of them twice
+    polynomial: Floats
+
+
 def count_matchings(targets: Vertices, offsets: Offsets) -> Floats:
     """Return the counts for i = 1, 2, ... in place of each sorted list's entries."""
     lengths, out = np.diff(offsets), np.zeros(len(targets))
-    pair_cost = (np.bincount(targets).astype(float) ** 2).sum() / 2 * lengths.max(initial=0)
+    pair_cost = (np.bincount(targets).astype(float) ** 2).sum() / 2
     if _SUBSET_COST * np.exp2(np.minimum(lengths, 100)).sum() < pair_cost:
         owner, ones = np.argsort(lengths, kind="stable"), np.ones(len(lengths))
         empty = _Subsets(lengths[owner], owner, offsets[owner] - 1, 0 * ones, ones)
         _extend(targets, offsets, empty, 0, out)
         return out
-    by_target = np.argsort(targets, kind="stable")
-    citers = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[by_target]
-    starts = np.append(0, np.cumsum(np.bincount(targets)))
-    seen, polynomial = np.full(len(lengths), -1, np.int32), np.empty(lengths.max(initial=0) + 1)
+    by_target, longest = np.argsort(targets, kind="stable"), lengths.max(initial=0)
+    pairs = _Pairs(
+        targets=targets,
+        offsets=offsets,
+        citers=np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[by_target],
+        starts=np.append(0, np.cumsum(np.bincount(targets))),
+        n_shared=np.zeros(len(lengths), np.int64),
+        touched=np.empty(len(lengths) + 1, np.int32),
+        tally=np.zeros(longest + 1),
+        polynomial=np.empty(longest + 1),
+    )
     for owners in progress.chunks(len(lengths), 2**8, "Comparing out-lists"):
-        _by_pairs(targets, offsets, citers, starts, seen, polynomial, owners, out)
+        _by_pairs(pairs, owners, out)
     return out
 
 
@@ -78,27 +99,35 @@ def _extend(targets: Vertices, offsets: Offsets, subsets: _Subsets, size: int, o
 
 
 @jit
-def _by_pairs(
-    targets: Vertices,
-    offsets: Offsets,
-    citers: Vertices,
-    starts: Offsets,
-    seen: Vertices,
-    polynomial: Floats,
-    owners: tuple[int, int],
-    out: Floats,
-) -> None:
+def _by_pairs(pairs: _Pairs, owners: tuple[int, int], out: Floats) -> None:
+    targets, offsets, n_shared, tally = pairs.targets, pairs.offsets, pairs.n_shared, pairs.tally
     for owner in range(*owners):
-        own = targets[offsets[owner] : offsets[owner + 1]]
-        for target in own:
-            for other in citers[starts[target] : starts[target + 1]]:
+        own, counts = targets[offsets[owner] : offsets[owner + 1]], out[offsets[owner] :]
+        n_touched = 0
+        for index, target in enumerate(own):
+            previous, is_repeat = -1, index > 0 and own[index - 1] == target
+            for other in pairs.citers[pairs.starts[target] : pairs.starts[target + 1]]:
                 if other >= owner:
                     break
-                if seen[other] != owner and offsets[other + 1] - offsets[other] == len(own):
-                    seen[other] = owner
-                    n_shared = _match(own, targets[offsets[other] : offsets[other + 1]], polynomial)
-                    for i in range(n_shared):
-                        out[offsets[owner] + i] += polynomial[i + 1]
+                pairs.touched[np.uint64(n_touched)] = other
+                shared = n_shared[np.uint64(other)]
+                n_shared[np.uint64(other)] = shared + 1 | _TWICE * (is_repeat | (other == previous))
+                n_touched, previous = n_touched + (shared == 0), other
+        for other in pairs.touched[:n_touched]:
+            shared, n_shared[np.uint64(other)] = n_shared[np.uint64(other)], 0
+            if offsets[other + 1] - offsets[other] != len(own):
+                continue
+            if shared < _TWICE:
+                tally[shared] += 1
+                continue
+            theirs = targets[offsets[other] : offsets[other + 1]]
+            for i in range(_match(own, theirs, pairs.polynomial)):
+                counts[i] += pairs.polynomial[i + 1]
+        for shared in range(1, len(own) + 1):
+            ways, tally[shared] = tally[shared], 0.0
+            for i in range(shared if ways else 0):
+                ways *= (shared - i) / (i + 1)
+                counts[i] += ways
 
 
 @jit
