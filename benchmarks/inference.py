@@ -20,7 +20,7 @@ def messages(n_edges: int) -> ng.History:
 
 
 def cases(folder: Path) -> Iterator[Case]:
-    for n, beta in (10**4, 0.5), (10**6, 0.5), (10**6, 1), (10**6, 1.5), (10**7, 0.5):
+    for n, beta in (10**4, 0.5), (10**6, 0.5), (10**6, 1), (10**6, 1.5):
         history = ng.NonlinearAttachment(5, beta).grow(n)
         yield Case(
             f"fit power, {5 * n:,} edges grown with beta={beta}",

@@ -1,45 +1,43 @@
-"""Time netgrow beside its peers, and print a Markdown table.
+"""Time netgrow beside its peers, and print Markdown tables.
 
-Usage: python benchmarks/run.py [PATTERN], to run only the cases whose names match.
+Usage: python benchmarks/run.py [PATTERN], to run only the rows whose names match.
 The exit status is 1 if a target was missed.
 """
 
-import itertools
 import re
 import sys
 import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import catalogue
 import inference
 import simulation
-from timing import Case, Command, best_time
+from timing import MISSED
+
+CASE_COLUMNS = ["Work", "netgrow", "Against", "Times as fast", "Target"]
+Rows = Iterable[tuple[str, Callable[[], list[str]]]]
 
 
-def duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
-
-
-def measure(case: Case) -> bool:
-    """Print a case's row, and tell whether it met its target."""
-    seconds = best_time(case.work)
-    ratio = case.peer.seconds / seconds
-    is_met = case.target is None or ratio >= case.target
-    memory = f", {case.work.peak_megabytes():,.0f} MB" if isinstance(case.work, Command) else ""
-    target = "" if case.target is None else f"{case.target:g}, {'met' if is_met else '**missed**'}"
-    peer = f"{case.peer.name}, {duration(case.peer.seconds)}"
-    print(
-        f"| {case.name} | {duration(seconds)}{memory} | {peer} | {ratio:.2g} | {target} |",
-        flush=True,
-    )
-    return is_met
+def tables(folder: Path) -> Iterator[tuple[str, list[str], Rows]]:
+    models = catalogue.ENTRIES
+    yield "Growing each model", catalogue.GROWTH_COLUMNS, ((e.name, e.growth) for e in models)
+    rows = ((e.name, lambda e=e: e.scoring(folder)) for e in models)
+    yield "Scoring and fitting each model", catalogue.SCORING_COLUMNS, rows
+    for title, module in ("Attachment", simulation), ("Rules", inference):
+        yield title, CASE_COLUMNS, ((case.name, case.row) for case in module.cases(folder))
 
 
 def main(pattern: str = "") -> int:
-    print("| Work | netgrow | Against | Times as fast | Target |\n|---|--:|--:|--:|---|")
+    is_missed = False
     with tempfile.TemporaryDirectory() as folder:
-        cases = itertools.chain(simulation.cases(Path(folder)), inference.cases(Path(folder)))
-        outcomes = [measure(case) for case in cases if re.search(pattern, case.name)]
-    return int(not all(outcomes))
+        for title, columns, rows in tables(Path(folder)):
+            print(f"\n## {title}\n\n| {' | '.join(columns)} |\n|---{'|--:' * (len(columns) - 1)}|")
+            for name, measure in rows:
+                if re.search(pattern, name):
+                    print(line := f"| {' | '.join(measure())} |", flush=True)
+                    is_missed |= MISSED in line
+    return int(is_missed)
 
 
 if __name__ == "__main__":

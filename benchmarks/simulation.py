@@ -16,19 +16,20 @@ nk.writeGraph(graph, sys.argv[2], nk.Format.EdgeListSpaceZero)
 
 
 def cases(folder: Path) -> Iterator[Case]:
-    for n, m in (100, 5), (10**4, 5), (10**6, 5), (10**7, 5), (10**6, 1), (10**5, 100):
+    for n, m in (100, 5), (10**6, 5), (10**7, 5), (10**6, 1), (10**5, 100):
         yield Case(
             f"barabasi-albert, n={n:,}, m={m}",
             partial(ng.BarabasiAlbert(m).grow, n),
             peers.networkit_barabasi_albert(n, m),
             target=8 if (n, m) == (10**6, 5) else None,
         )
-    for n, beta in (10**4, 0.5), *((10**6, b) for b in (0.5, 0.9, 1.2, 1.5, 2, 3)), (10**7, 0.5):
+    for beta in 0.5, 0.9, 1.2, 1.5, 2, 3:
+        n = 10**6
         yield Case(
             f"nonlinear-attachment, n={n:,}, m=5, beta={beta}",
             partial(ng.NonlinearAttachment(5, beta).grow, n),
             peers.igraph_nonlinear(n, 5, beta),
-            target=8 if n == 10**6 else None,
+            target=8,
         )
     for n in 10**3, 10**6, 10**7:
         path = folder / "edges.txt"

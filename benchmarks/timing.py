@@ -8,7 +8,8 @@ import sys
 import time
 from collections.abc import Callable
 
-_BUDGET = 2.0  # seconds of repeats for each measurement
+_BUDGET = 1.0  # seconds of repeats for each measurement
+MISSED = "**missed**"
 
 # Runs in a process of its own, since a forked child starts with its parent's peak memory.
 _PEAK_MEMORY = """
@@ -18,16 +19,25 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def best_time(work: Callable[[], object]) -> float:
-    """Return the shortest of two or more runs. The first may compile, and is not charged."""
+def best_time(work: Callable[[], object], *, fewest_runs: int = 2) -> float:
+    """Return the shortest of several runs. There are two at least, if the first may compile."""
     best, spent, n_runs = math.inf, 0.0, 0
-    while n_runs < 2 or (spent < _BUDGET and n_runs < 200):
+    while n_runs < fewest_runs or (spent < _BUDGET and n_runs < 200):
         started = time.perf_counter()
         result = work()
         elapsed = time.perf_counter() - started
         del result  # freeing it is not part of the work
-        best, spent, n_runs = min(best, elapsed), spent + elapsed * bool(n_runs), n_runs + 1
+        best, n_runs = min(best, elapsed), n_runs + 1
+        spent += elapsed if n_runs >= fewest_runs else 0
     return best
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+
+
+def judged(text: str, is_met: bool) -> str:
+    return text if is_met else f"{text}, {MISSED}"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -39,7 +49,7 @@ class Peer:
 
     @functools.cached_property
     def seconds(self) -> float:
-        return best_time(self.work)
+        return best_time(self.work, fewest_runs=1)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -69,3 +79,12 @@ class Case:
     work: Callable[[], object]
     peer: Peer
     target: float | None = None
+
+    def row(self) -> list[str]:
+        seconds = best_time(self.work)
+        ratio, ours = self.peer.seconds / seconds, duration(seconds)
+        if isinstance(self.work, Command):
+            ours += f", {self.work.peak_megabytes():,.0f} MB"
+        target = judged(f"{self.target:g}", ratio >= self.target) if self.target else ""
+        theirs = f"{self.peer.name}, {duration(self.peer.seconds)}"
+        return [self.name, ours, theirs, f"{ratio:.2g}", target]

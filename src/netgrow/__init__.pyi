@@ -4,8 +4,11 @@ from .core.history import History as History
 from .core.parameters import parameter as parameter
 from .core.population import Population as Population
 from .core.result import Estimate as Estimate
+from .core.sample import Sample as Sample
 from .core.tokens import Tokens as Tokens
 from .files.reading import read as read
+from .files.values import read_values as read_values
+from .files.words import read_words as read_words
 from .inference.comparison import Comparison as Comparison
 from .inference.comparison import compare as compare
 from .inference.fitting import Fit as Fit

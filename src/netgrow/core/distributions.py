@@ -28,7 +28,7 @@ class Distribution:
 
         Raises
         ------
-        ValueError, TypeError, AttributeError or SyntaxError
+        ValueError, TypeError or AttributeError
             If it is none of these.
         """
         from scipy import stats  # slow to import
@@ -36,7 +36,10 @@ class Distribution:
         if isinstance(value, cls):
             return value
         if isinstance(value, str):
-            value = _parse(ast.parse(value.strip(), mode="eval").body, stats)
+            try:
+                value = _parse(ast.parse(value.strip(), mode="eval").body, stats)
+            except (SyntaxError, ValueError):
+                raise TypeError("the text is not a distribution") from None
         if hasattr(value, "xk"):
             value = dict(zip(value.xk.tolist(), value.pk.tolist(), strict=True))
         if isinstance(value, Mapping):

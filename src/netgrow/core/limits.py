@@ -13,12 +13,12 @@ def memory_size() -> int:
 
 
 def require_room(n_nodes: int, n_bytes: int) -> None:
-    """Refuse a network with too many vertices to number, or too large to hold."""
+    """Refuse work with too many vertices to number, or too large to hold."""
     if n_nodes > MAX_NODES:
         raise InputError(f"a network holds at most {MAX_NODES:,} vertices, got {n_nodes:,}")
     # Asking the system takes longer than growing a small network.
     if n_bytes > 2**27 and n_bytes > memory_size():
         raise InputError(
-            f"this network needs about {n_bytes / 1e9:,.1f} GB of memory and the machine has "
-            f"{memory_size() / 1e9:,.1f} GB; ask for fewer vertices or edges"
+            f"this needs about {n_bytes / 1e9:,.3g} GB of memory and the machine has "
+            f"{memory_size() / 1e9:,.3g} GB; ask for a smaller size, or settings that grow less"
         )

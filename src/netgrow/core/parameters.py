@@ -79,7 +79,7 @@ class Parameter:
         if self.convert:
             try:
                 return self.convert(value)
-            except (AttributeError, OverflowError, SyntaxError, TypeError, ValueError) as error:
+            except (AttributeError, OverflowError, TypeError, ValueError) as error:
                 valid, detail = (
                     False,
                     f" ({error})" if type(error) is ValueError and error.args else "",

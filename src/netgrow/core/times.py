@@ -58,11 +58,12 @@ def _as_number_or_date(item: Any) -> Any:
 
 def as_time(value: Any, *, like: Array) -> Any:
     """Return one time that can be compared with the times ``like``."""
-    time = as_times([value])
-    if np.ma.is_masked(time) or (time.dtype.kind == "M") != (like.dtype.kind == "M"):
-        kind = "a date" if like.dtype.kind == "M" else "a number"
-        raise InputError(f"the time must be {kind}, like this history's; got {value!r}")
-    return time.data[0]
+    with contextlib.suppress(InputError):
+        time = as_times([value])
+        if not np.ma.is_masked(time) and (time.dtype.kind == "M") == (like.dtype.kind == "M"):
+            return time.data[0]
+    kind = "a date" if like.dtype.kind == "M" else "a number"
+    raise InputError(f"the time must be {kind}, like this history's; got {value!r}")
 
 
 def following(node_times: Array, edge_times: Array, n_steps: int) -> Array:

@@ -38,7 +38,9 @@ class _Duplicating(NewcomerModel):
         if (edges[:, 0] == edges[:, 1]).any() or find_repeats(
             edges, start.n_nodes, directed=False
         ).any():
-            raise InputError(f"{self.name} needs a start graph without loops or repeated edges")
+            raise InputError(
+                f"{self.name} needs a start graph without loops or repeats; remove them"
+            )
         return start
 
     def _duplicate(

@@ -1,7 +1,6 @@
 """Simon's model of a text."""
 
 import dataclasses
-import math
 from typing import Any
 
 import numpy as np
@@ -31,8 +30,8 @@ class Simon(Model):
 
     Examples
     --------
-    >>> round(math.exp(Simon(1 / 3).log_likelihood(["a", "b", "a", "a", "b"])) * 243, 9)
-    2.0
+    >>> " ".join(Simon(0.01).grow(6, start=["to", "be"], rng=1))
+    'to be be be be be'
     """
 
     rho: float = parameter("probability of a new word", low=0, high=1, excluded=(0, 1))
@@ -111,9 +110,9 @@ def _tokens(words: Any) -> Tokens:
 
 
 def _n_given(tokens: Tokens, given: Any) -> int:
-    if isinstance(given, str):
-        given = float(given) if given.isdecimal() else math.nan
-    if not hasattr(given, "__len__"):
+    if isinstance(given, str) and given.isdecimal():
+        given = int(given)
+    if isinstance(given, str) or not hasattr(given, "__len__"):
         return whole_number("given", 1 if given is None else given, low=1, high=len(tokens))
     if len(given) > len(tokens) or tokens.select(len(given)) != _tokens(given):
         raise InputError("given must be a number of tokens, or the words that come first")
