@@ -86,9 +86,7 @@ class Entry:
         for size in (size for size in SIZES if size <= self.largest_scored):
             model, extent = self.at(size)
             grown = model.grow(extent)
-            seconds = best_time(
-                partial(model.log_likelihood, grown), fewest_runs=1 + (size == SIZES[0])
-            )
+            seconds = best_time(partial(model.log_likelihood, grown), fewest_runs=2)
             cells += [f"{1e9 * seconds / size_of(grown):,.0f} ns"]
         model, extent = self.at(self.largest_fitted)
         grown = model.grow(extent)

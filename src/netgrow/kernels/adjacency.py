@@ -7,8 +7,10 @@ import numpy as np
 from netgrow.core.arrays import Offsets, Vertices
 from netgrow.kernels.grower import Size
 from netgrow.kernels.jit import inlined, jit
+from netgrow.kernels.primitives import prefetch
 
 BYTES_PER_EDGE = 32  # at most
+CACHED_EDGES = 200_000  # a smaller graph gains nothing from prefetching
 _START, _DEGREE = range(2)
 
 
@@ -42,6 +44,20 @@ def neighbours(adjacency: Adjacency, vertex: int) -> slice:
     """Return where a vertex's neighbours are in the pool. Later links leave them there."""
     start = np.uint64(adjacency.lists[np.uint64(vertex), _START])
     return slice(start, start + np.uint64(degree(adjacency, vertex)))
+
+
+@inlined
+def prefetch_vertex(adjacency: Adjacency, vertex: int) -> None:
+    """Ask memory for where a vertex's list is."""
+    prefetch(adjacency.lists, 2 * vertex)
+
+
+@inlined
+def prefetch_list(adjacency: Adjacency, vertex: int) -> None:
+    """Ask memory for both ends of a vertex's list."""
+    start = adjacency.lists[np.uint64(vertex), _START]
+    prefetch(adjacency.pool, start)
+    prefetch(adjacency.pool, start + degree(adjacency, vertex))
 
 
 @inlined

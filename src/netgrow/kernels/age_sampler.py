@@ -12,14 +12,15 @@ import numpy as np
 
 from netgrow.core.arrays import Floats, Offsets, Vertices
 from netgrow.kernels.jit import inlined, jit
-from netgrow.kernels.mass_tree import MassTree, add_mass, find_leaf, mass_tree
+from netgrow.kernels.mass_tree import MassTree, add_mass, descend, mass_tree
 from netgrow.kernels.philox import BLOCK, Block, block_uniform, fill, new_block
-from netgrow.kernels.primitives import int64
+from netgrow.kernels.primitives import int64, prefetch
 from netgrow.kernels.schedule import Plan, Schedule, size_of
 from netgrow.kernels.tokens import draw_by_scan, is_time_to_scan
 
-_WIDTH = 0.5  # of a level, in log weight
+_WIDTH = 0.25  # of a level, in log weight
 _NEGLIGIBLE = 60.0  # ages so far below the largest log weight before them share a level
+_LONGEST_ROUND = 16  # proposals
 UNITS = 64  # of mass, in the weight of degree 1
 
 
@@ -36,6 +37,7 @@ class AgeSampler(NamedTuple):
     tree: MassTree
     masses: Offsets
     degrees: Vertices  # complemented while a vertex is chosen
+    proposals: Offsets  # the level, node and place of each in a round
     weights: Floats  # touched only by a scan
 
     def attach(self, edges: Vertices, schedule: Schedule) -> int:
@@ -67,6 +69,7 @@ def age_sampler(plan: Plan, weight_of: Floats, fade: Floats) -> AgeSampler:
         tree=mass_tree(masses),
         masses=masses,
         degrees=degrees,
+        proposals=np.empty((3, _LONGEST_ROUND), np.int64),
         weights=np.empty(plan.n_nodes),
     )
 
@@ -88,25 +91,62 @@ def _add_ends(sampler: AgeSampler, vertex: int, n_ends: int, n: int, n_levels: i
 
 
 @inlined
-def _propose(sampler: AgeSampler, n: int, n_levels: int, u: float, test: float) -> int:
-    """Turn two uniforms into a vertex, or into -1 if it is rejected."""
+def _propose(sampler: AgeSampler, n: int, n_levels: int, n_tried: int, count: int) -> None:
+    """Draw several vertices by mass times bound. Side by side, their cache misses overlap."""
     older, cumulative, total = sampler.older, sampler.cumulative, 0.0
+    levels, nodes, places = sampler.proposals[0], sampler.proposals[1], sampler.proposals[2]
     for level in range(n_levels):
         total += (older[level] - older[level + 1]) * sampler.bounds[level]
         cumulative[level + 1] = total
-    x, level = u * total, 0
-    for index in range(1, n_levels + 1):
-        level += cumulative[index] <= x
-    if level == n_levels:
-        return -1
-    bound = sampler.bounds[level]
-    place = min(older[level + 1] + int((x - cumulative[level]) / bound), older[level] - 1)
-    vertex = find_leaf(sampler.tree, place)
+    for j in range(count):
+        x, level = block_uniform(sampler.block, n, 2 * (n_tried + j)) * total, 0
+        for index in range(1, n_levels):
+            level += cumulative[index] <= x
+        place = older[level + 1] + int((x - cumulative[level]) / sampler.bounds[level])
+        levels[j], nodes[j], places[j] = level, 0, max(min(place, older[level] - 1), 0)
+    for depth in range(len(sampler.tree.starts) - 1, -1, -1):
+        for j in range(count):
+            nodes[j], places[j] = descend(sampler.tree, depth, nodes[j], places[j])
+    for vertex in nodes[:count]:
+        prefetch(sampler.degrees, vertex)
+        prefetch(sampler.masses, vertex)
+        prefetch(sampler.fade, n - vertex)
+
+
+@inlined
+def _is_accepted(
+    sampler: AgeSampler, vertex: int, level: int, n: int, n_levels: int, u: float
+) -> bool:
     if sampler.degrees[vertex] < 0:  # few are drawn twice, so only those are taken out
         _set_mass(sampler, vertex, 0, n, n_levels)
-        return -1
+        return False
     weight = sampler.weight_of[sampler.degrees[vertex]] * sampler.fade[n - vertex]
-    return vertex if test * sampler.masses[vertex] * bound < weight else -1
+    return u * sampler.masses[vertex] * sampler.bounds[level] < weight
+
+
+@inlined
+def _choose(sampler: AgeSampler, step: Vertices, j: int, n: int, target: int) -> int:
+    step[j, 0], step[j, 1], sampler.degrees[target] = n, target, ~sampler.degrees[target]
+    return j + 1
+
+
+@inlined
+def _draw_step(sampler: AgeSampler, step: Vertices, n: int, n_levels: int) -> None:
+    n_drawn = n_tried = 0
+    while n_drawn < len(step):
+        if sampler.older[0] == 0 or is_time_to_scan(n_tried, len(step), 0, n // 16):
+            u = block_uniform(sampler.block, n, 2 * n_tried)
+            target = _scan(sampler, n, step[:n_drawn], u)
+            n_drawn, n_tried = _choose(sampler, step, n_drawn, n, target), n_tried + 1
+            continue
+        count = min(len(step) - n_drawn, _LONGEST_ROUND)
+        _propose(sampler, n, n_levels, n_tried, count)
+        for j in range(count):
+            level, target = sampler.proposals[0, j], sampler.proposals[1, j]
+            u = block_uniform(sampler.block, n, 2 * (n_tried + j) + 1)
+            if _is_accepted(sampler, target, level, n, n_levels, u):
+                n_drawn = _choose(sampler, step, n_drawn, n, target)
+        n_tried += count
 
 
 @jit
@@ -125,18 +165,7 @@ def _attach(sampler: AgeSampler, edges: Vertices, schedule: Schedule) -> int:
             fill(sampler.block, n)
         while n_levels < len(sampler.ages) and sampler.ages[n_levels] <= n + 1:
             n_levels += 1
-        n_drawn = n_tried = 0
-        while n_drawn < len(step):
-            u = block_uniform(sampler.block, n, 2 * n_tried)
-            if is_time_to_scan(n_tried, len(step), 0, n // 16):
-                target = _scan(sampler, n, step[:n_drawn], u)
-            else:
-                test = block_uniform(sampler.block, n, 2 * n_tried + 1)
-                target = _propose(sampler, n, n_levels, u, test)
-            n_tried += 1
-            if target >= 0:
-                step[n_drawn, 0], step[n_drawn, 1] = n, target
-                sampler.degrees[target], n_drawn = ~sampler.degrees[target], n_drawn + 1
+        _draw_step(sampler, step, n, n_levels)
         for j in range(len(step)):
             sampler.degrees[step[j, 1]] = ~sampler.degrees[step[j, 1]]
             _add_ends(sampler, step[j, 1], 1, n, n_levels)

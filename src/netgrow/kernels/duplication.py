@@ -6,11 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from netgrow.core.arrays import Vertices
-from netgrow.kernels.adjacency import Adjacency, degree, link, neighbours, new_adjacency
+from netgrow.kernels.adjacency import (
+    CACHED_EDGES,
+    Adjacency,
+    degree,
+    link,
+    neighbours,
+    new_adjacency,
+    prefetch_list,
+    prefetch_vertex,
+)
 from netgrow.kernels.grower import Size
 from netgrow.kernels.jit import inlined, jit
 from netgrow.kernels.philox import BLOCK, Block, block_uniform, fill, new_block
-from netgrow.kernels.primitives import int64, prefetch
+from netgrow.kernels.primitives import int64
+
+_MOST_FORESEEN = 16  # neighbours
 
 
 class Duplicator(NamedTuple):
@@ -22,6 +33,7 @@ class Duplicator(NamedTuple):
     r: float
     adjacency: Adjacency
     marks: Vertices  # by vertex, the last newcomer whose parent it neighboured
+    parents: Vertices  # as foreseen for the block
 
     def advance(self, edges: Vertices, size: Size, limit: Size) -> Size:
         """Make whole steps until either limit is reached, and return the new size."""
@@ -33,7 +45,9 @@ def duplicator(
 ) -> Duplicator:
     """Return the state after some edges."""
     adjacency, marks = new_adjacency(edges, room), np.zeros(room.n_nodes, np.int32)
-    return Duplicator(new_block(key, 16), is_connected, p, r, adjacency, marks)
+    return Duplicator(
+        new_block(key, 16), is_connected, p, r, adjacency, marks, np.empty(BLOCK, np.int32)
+    )
 
 
 @inlined
@@ -83,17 +97,36 @@ def _add_strangers(
 
 
 @jit
+def _rehearse(state: Duplicator, edges: Vertices, first_node: int, n_edges: int) -> None:
+    """Bring a block's likely parents into cache, side by side, and then their neighbours."""
+    adjacency, uniforms, parents = state.adjacency, state.block.uniforms, state.parents
+    for attempt in range(0, 6 if state.is_connected else 1, 2):
+        for offset in range(BLOCK):
+            prefetch_vertex(adjacency, int(uniforms[attempt, offset] * (first_node + offset)))
+    for offset in range(BLOCK):
+        n = first_node + offset
+        parent = int(uniforms[0, offset] * n)
+        if state.is_connected and n < len(adjacency.lists):
+            parent = _first_copy(state, edges, n, n_edges)[0]
+        parents[offset] = min(parent, first_node)
+        prefetch_list(adjacency, parents[offset])
+    for parent in parents:
+        for neighbour in adjacency.pool[neighbours(adjacency, parent)][:_MOST_FORESEEN]:
+            prefetch_vertex(adjacency, neighbour)
+    for parent in parents:
+        for neighbour in adjacency.pool[neighbours(adjacency, parent)][:_MOST_FORESEEN]:
+            prefetch_list(adjacency, neighbour)
+
+
+@jit
 def _advance(state: Duplicator, edges: Vertices, size: Size, limit: Size) -> Size:
     block, adjacency = state.block, state.adjacency
     n, n_edges = size
     while n < limit.n_nodes and n_edges < limit.n_edges:
         if (n - size.n_nodes) % BLOCK == 0:
             fill(block, n)
-            for offset in range(BLOCK):
-                prefetch(adjacency.lists, 2 * int(block.uniforms[0, offset] * (n + offset)))
-            for offset in range(BLOCK):
-                parent = min(int(block.uniforms[0, offset] * (n + offset)), n)
-                prefetch(adjacency.pool[neighbours(adjacency, parent)], 0)
+            if n_edges > CACHED_EDGES:
+                _rehearse(state, edges, n, n_edges)
         first_edge, parent, position, n_used = n_edges, int(block_uniform(block, n, 0) * n), -1, 1
         if state.is_connected:
             parent, position, n_used = _first_copy(state, edges, n, n_edges)
@@ -101,7 +134,7 @@ def _advance(state: Duplicator, edges: Vertices, size: Size, limit: Size) -> Siz
             n_edges += 1
         known = adjacency.pool[neighbours(adjacency, parent)]
         for neighbour in known[position + 1 :]:
-            prefetch(adjacency.lists, 2 * neighbour)
+            prefetch_vertex(adjacency, neighbour)
             edges[np.uint64(n_edges), 1] = neighbour
             n_edges, n_used = n_edges + (block_uniform(block, n, n_used) < state.p), n_used + 1
         if state.r / n > 0:

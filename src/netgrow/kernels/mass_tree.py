@@ -1,4 +1,4 @@
-"""Running totals of integer masses, in a wide tree: a node is summed in a few vector operations."""
+"""Running totals of integer masses, in a wide tree, which has few levels to miss the cache."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from netgrow.core.arrays import Offsets
 from netgrow.kernels.jit import inlined
+from netgrow.kernels.primitives import prefetch
 
 _BITS = 4
 _WIDTH = 1 << _BITS
@@ -40,12 +41,12 @@ def add_mass(tree: MassTree, leaf: int, change: int) -> None:
 
 
 @inlined
-def find_leaf(tree: MassTree, place: int) -> int:
-    """Return the leaf that holds a unit of mass, counting units from the first leaf."""
-    node = 0
-    for level in range(len(tree.starts) - 1, -1, -1):
-        first, child = np.uint64(tree.starts[level] + node * _WIDTH), -1
-        for k in range(_WIDTH):
-            child += tree.before[first + np.uint64(k)] <= place
-        node, place = node * _WIDTH + child, place - tree.before[first + np.uint64(child)]
-    return node
+def descend(tree: MassTree, level: int, node: int, place: int) -> tuple[int, int]:
+    """Return the child that holds one of a node's units of mass, and its place in the child."""
+    first, child = np.uint64(tree.starts[level] + node * _WIDTH), -1
+    for k in range(_WIDTH):
+        child += tree.before[first + np.uint64(k)] <= place
+    node = node * _WIDTH + child
+    for line in range(0, _WIDTH + 1 if level else 0, 8):
+        prefetch(tree.before, tree.starts[level - 1] + node * _WIDTH + min(line, _WIDTH - 1))
+    return node, place - tree.before[first + np.uint64(child)]

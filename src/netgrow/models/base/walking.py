@@ -15,7 +15,7 @@ from netgrow.core.provenance import Provenance
 from netgrow.kernels import adjacency, walks
 from netgrow.kernels.degree_trace import earlier_copies
 from netgrow.kernels.grower import Size
-from netgrow.kernels.philox import new_block, uniform
+from netgrow.kernels.philox import uniform
 from netgrow.models.base import counts
 from netgrow.models.base.edgewise import EdgeModel
 from netgrow.models.base.graphs import start_graph, with_edges
@@ -131,8 +131,9 @@ class _Walking:
     def __init__(self, walk: Walk, start: History, edges: Vertices, room: Size, key: np.uint64):
         self.walk, self.start, self.key = walk, start, key
         n_hops = 1 if callable(walk.length) else min(counts.usual(walk.length), 256)
-        lists = adjacency.new_adjacency(edges, room)
-        self.walker = walks.Walker(new_block(key, 2 + n_hops), lists, walk.alpha, walk.returns)
+        self.walker = walks.new_walker(
+            edges, room, alpha=walk.alpha, returns=walk.returns, n_hops=n_hops, key=key
+        )
 
     def advance(self, edges: Vertices, size: Size, limit: Size) -> Size:
         origin, length = self.walk.origin, self.walk.length
