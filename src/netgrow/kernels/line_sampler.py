@@ -16,6 +16,7 @@ from netgrow.kernels.primitives import prefetch
 from netgrow.kernels.schedule import Plan, Schedule, run_end, size_of
 from netgrow.kernels.tokens import draw_by_scan, is_time_to_scan, locate, vertex_at
 
+_LARGEST_COMPARED = 12  # targets of a step that are checked against each other pair by pair
 _HEAVIEST = 1e100  # past so many tokens a vertex, its degree is lost to rounding anyway
 
 
@@ -34,6 +35,7 @@ class LineSampler(NamedTuple):
     marks: Vertices  # by a hash of the vertex, the last newcomer that chose it
     expected: Offsets  # the number of tokens at each step of the block
     spots: Offsets  # of the block's first draws
+    targets: Vertices  # at those spots
     weights: Floats  # touched only by a scan
 
     def attach(self, edges: Vertices, schedule: Schedule) -> int:
@@ -59,6 +61,7 @@ def line_sampler(
         marks=np.zeros(1 << min(plan.n_nodes, 4096 + plan.largest**2).bit_length(), np.int32),
         expected=np.empty(BLOCK, np.int64),
         spots=np.empty((plan.usual, BLOCK), np.int64),
+        targets=np.empty((plan.usual, BLOCK), np.int32),
         weights=np.empty(plan.n_nodes),
     )
     _add_start(sampler, plan.start)
@@ -149,6 +152,26 @@ def _locate_block(sampler: LineSampler, schedule: Schedule, first: int, n_tokens
 
 
 @inlined
+def _keep_block(sampler: LineSampler, edges: Vertices, first_node: int, n_tokens: int) -> bool:
+    """Take a whole block of located draws, unless one is a repeat or copies another."""
+    spots, targets, n_faults = sampler.spots, sampler.targets, 0
+    for j in range(len(spots)):
+        for offset in range(spots.shape[1]):
+            n_faults += spots[j, offset] >= n_tokens
+        for offset in range(spots.shape[1]):
+            targets[j, offset] = vertex_at(sampler.tokens, spots[j, offset])
+        for earlier in range(0 if sampler.replace else j):
+            for offset in range(spots.shape[1]):
+                n_faults += targets[j, offset] == targets[earlier, offset]
+    for offset in range(0 if n_faults else BLOCK):
+        for j in range(len(spots)):
+            index = np.uint64(offset * len(spots) + j)
+            edges[index, 0], edges[index, 1] = first_node + offset, targets[j, offset]
+            sampler.tokens[np.uint64(n_tokens) + index] = targets[j, offset]
+    return n_faults == 0
+
+
+@inlined
 def _keep_first_draws(
     sampler: LineSampler, step: Vertices, n: int, n_tokens: int, offset: int
 ) -> int:
@@ -184,8 +207,21 @@ def _finish_step(sampler: LineSampler, step: Vertices, n: int, n_tokens: int, n_
 @jit
 def _attach(sampler: LineSampler, edges: Vertices, schedule: Schedule) -> int:
     n_tokens, n_edges = sampler.n_tokens[0], np.uint64(0)
+    m = len(sampler.spots)
+    is_regular = (  # each step adds its m located targets, and nothing else, to the tokens
+        len(schedule.sizes) == 1
+        and schedule.sizes[0] == m <= _LARGEST_COMPARED
+        and (sampler.directed or sampler.floor == m)
+        and len(sampler.degrees) == 0
+    )
     for first in range(0, schedule.n_steps, BLOCK):
         _locate_block(sampler, schedule, first, n_tokens)
+        is_whole = is_regular and n_tokens > 0 and first + BLOCK <= schedule.n_steps
+        if is_whole and _keep_block(
+            sampler, edges[n_edges:], schedule.first_node + first, n_tokens
+        ):
+            n_edges, n_tokens = n_edges + np.uint64(BLOCK * m), n_tokens + BLOCK * m
+            continue
         for offset in range(min(BLOCK, schedule.n_steps - first)):
             n, size = schedule.first_node + first + offset, size_of(schedule, first + offset)
             step = edges[n_edges : n_edges + np.uint64(size)]
