@@ -64,6 +64,21 @@ def test_a_weight_reaches_sizes_that_only_compiled_code_can(weight, known):
     assert own.log_likelihood(history) == pytest.approx(known.log_likelihood(history), rel=1e-9)
 
 
+def test_a_weight_may_depend_on_all_the_vertices():
+    own, n = ng.from_weight(lambda d, age: d / d.sum() + 1 / len(d)), 150
+    history = own.grow(n, rng=1)
+    targets = history.edges[1:, 1]
+    met = np.array([history.select(v).degrees()[targets[v - 2]] for v in range(2, n)])
+    expected = met / (4 * np.arange(1, n - 1)) + 1 / (2 * np.arange(2, n))
+    assert np.exp(own.step_log_likelihoods(history)) == pytest.approx(expected)
+    delta = ng.fit(own.grow(3_000, rng=1), ng.BarabasiAlbert).params["delta"]
+    assert delta.interval[0] < 2 < delta.interval[1] < 4
+
+
+def test_a_weight_that_overflows_only_far_away_is_still_compiled():
+    assert ng.from_weight(lambda d, age: d * np.exp(age / 9e3)).grow(250_000).n_edges == 249_999
+
+
 def test_a_weight_need_not_be_defined_where_no_vertex_is():
     assert ng.from_weight(lambda d, age: 1 / (d * age)).grow(250_000, rng=1).n_edges == 249_999
 

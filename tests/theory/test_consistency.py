@@ -78,6 +78,30 @@ def test_a_users_step_that_joins_old_vertices_fails_exactly(check):
     assert not result.consistent
 
 
+@each_check
+@pytest.mark.parametrize(
+    "model", [ng.BloemReddyOrbanz(0.9999, 1), ng.DirectedScaleFree(0.5, 1e-6, 0.5 - 1e-6)], ids=name
+)
+def test_a_rare_edge_between_old_vertices_is_not_missed(check, model):
+    assert check(model, 3, 4, n_samples=50, rng=1).summary().startswith("Consistent in edge time")
+
+
+@each_check
+def test_edge_time_is_exact_when_tiny(check):
+    assert (
+        check(ng.BloemReddyOrbanz(0.3, 1), 2, 3, n_samples=20, rng=1).in_edge_time.distance < 1e-9
+    )
+    result = check(lambda n: ng.BloemReddyOrbanz(1 / n, 1), 2, 3, n_samples=20, rng=1)
+    assert result.in_edge_time.distance > 0.01
+
+
+def test_reversed_arcs_are_noticed():
+    def family(n):
+        return ng.DirectedScaleFree(*((1, 0, 0) if n < 15 else (0, 0, 1)))
+
+    assert ng.check_selection_consistency(family, 10, 20, n_samples=50, rng=1).pvalue < 1e-9
+
+
 def test_evolution_maps():
     def add_leaf(graph):
         return ng.History.from_edges([*graph.edges.tolist(), (4, 0)], nodes=range(5))

@@ -101,7 +101,8 @@ class Parameter:
             limit = -smallest(values[self.above_minus])
             valid, expected = value > limit, f"{expected} ({limit:g})"
         if not valid:
-            raise InputError(f"{name} must be {expected}; got {reprlib.repr(value)}{detail}")
+            given = f"a {value.dist.name} law" if hasattr(value, "dist") else reprlib.repr(value)
+            raise InputError(f"{name} must be {expected}; got {given}{detail}")
         return self.kind(value)
 
 

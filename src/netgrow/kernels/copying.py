@@ -21,7 +21,7 @@ class Copier(NamedTuple):
 
     def advance(self, edges: Vertices, size: Size, limit: Size) -> Size:
         """Make whole steps until either limit is reached, and return the new size."""
-        return _advance(self, edges, size, limit)
+        return Size(*_advance(self, edges, size, limit))
 
 
 def copier(edges: Vertices, n_nodes: int, room: Size, *, delta: float, key: np.uint64) -> Copier:
@@ -33,7 +33,7 @@ def copier(edges: Vertices, n_nodes: int, room: Size, *, delta: float, key: np.u
 
 
 @jit
-def _advance(copier: Copier, edges: Vertices, size: Size, limit: Size) -> Size:
+def _advance(copier: Copier, edges: Vertices, size: Size, limit: Size) -> tuple[int, int]:
     block, delta, offsets, targets = copier
     n, n_edges = size
     while n < limit.n_nodes and n_edges < limit.n_edges:
@@ -56,4 +56,4 @@ def _advance(copier: Copier, edges: Vertices, size: Size, limit: Size) -> Size:
             n_edges += 1
         n += 1
         offsets[np.uint64(n)] = n_edges
-    return Size(n, n_edges)
+    return n, n_edges

@@ -37,7 +37,7 @@ class Duplicator(NamedTuple):
 
     def advance(self, edges: Vertices, size: Size, limit: Size) -> Size:
         """Make whole steps until either limit is reached, and return the new size."""
-        return _advance(self, edges, size, limit)
+        return Size(*_advance(self, edges, size, limit))
 
 
 def duplicator(
@@ -119,7 +119,7 @@ def _rehearse(state: Duplicator, edges: Vertices, first_node: int, n_edges: int)
 
 
 @jit
-def _advance(state: Duplicator, edges: Vertices, size: Size, limit: Size) -> Size:
+def _advance(state: Duplicator, edges: Vertices, size: Size, limit: Size) -> tuple[int, int]:
     block, adjacency = state.block, state.adjacency
     n, n_edges = size
     while n < limit.n_nodes and n_edges < limit.n_edges:
@@ -143,4 +143,4 @@ def _advance(state: Duplicator, edges: Vertices, size: Size, limit: Size) -> Siz
             edges[np.uint64(index), 0] = n
             link(adjacency, n, edges[np.uint64(index), 1])
         n += 1
-    return Size(n, n_edges)
+    return n, n_edges

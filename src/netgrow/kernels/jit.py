@@ -56,7 +56,11 @@ class Kernel:
 
 
 def jit(function: F) -> F:
-    """Mark a function as a kernel."""
+    """Mark a function as a kernel.
+
+    One that Python calls must not return a named tuple: numba builds that by calling Python,
+    and crashes if Ctrl-C is waiting.
+    """
     return cast(F, Kernel(function, inline=False, cache=True))
 
 

@@ -24,7 +24,7 @@ class ScaleFree(NamedTuple):
 
     def advance(self, edges: Vertices, size: Size, limit: Size) -> Size:
         """Make whole steps until either limit is reached, and return the new size."""
-        return _advance(self, edges.reshape(-1), size, limit)
+        return Size(*_advance(self, edges.reshape(-1), size, limit))
 
 
 def scale_free(
@@ -36,7 +36,7 @@ def scale_free(
 
 
 @jit
-def _advance(state: ScaleFree, ends: Vertices, size: Size, limit: Size) -> Size:
+def _advance(state: ScaleFree, ends: Vertices, size: Size, limit: Size) -> tuple[int, int]:
     uniforms, n_before, spots = state.block.uniforms, state.n_before, state.spots
     n, n_edges = size
     while n < limit.n_nodes and n_edges < limit.n_edges:
@@ -63,4 +63,4 @@ def _advance(state: ScaleFree, ends: Vertices, size: Size, limit: Size) -> Size:
             for end in range(2):
                 ends[np.uint64(2 * n_edges + end)] = vertex_at(ends, spots[end, offset])
             n, n_edges = n_before[offset + 1], n_edges + 1
-    return Size(n, n_edges)
+    return n, n_edges

@@ -97,7 +97,7 @@ def _rehearse(walker: Walker, edges: Vertices, size: Size, origin: int, lengths:
 @jit
 def walk(
     walker: Walker, edges: Vertices, size: Size, n_nodes: int, origin: int, lengths: Vertices
-) -> Size:
+) -> tuple[int, int]:
     """Make a step for each length, or until there are ``n_nodes`` vertices."""
     block, adjacency = walker.block, walker.adjacency
     n, n_edges = size
@@ -121,4 +121,4 @@ def walk(
         edges[np.uint64(n_edges), 0], edges[np.uint64(n_edges), 1] = source, target
         link(adjacency, source, target)
         n, n_edges = n + is_new, n_edges + 1
-    return Size(n, n_edges)
+    return n, n_edges

@@ -1,6 +1,7 @@
 """Whether a family's graphs of two sizes belong to one process of growth."""
 
 import collections
+import contextlib
 import dataclasses
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
@@ -8,12 +9,14 @@ from typing import Any
 import numpy as np
 
 from netgrow.core import progress, text
+from netgrow.core.arrays import Array
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.parameters import whole_number
 from netgrow.core.result import Result
 from netgrow.core.seeds import Rng, seeding
 from netgrow.core.tokens import Tokens
+from netgrow.kernels.events import find_repeats
 from netgrow.models.base.edgewise import EdgeModel
 from netgrow.models.base.network import NetworkModel, TooManyOutcomesError
 from netgrow.models.simon import Simon
@@ -40,7 +43,7 @@ class Consistency(Result):
     pvalue, statistic
         Otherwise the p-value of two samples, and the statistic in which they differ most.
     adds_old_edges
-        Whether growth was seen to join two of the first vertices, as no evolution map does.
+        Whether growth can join two of the first vertices, as no evolution map does.
     in_edge_time
         For a model that adds an edge a step, the same check with steps in place of vertices.
     """
@@ -157,6 +160,8 @@ class _Check:
         if isinstance(family, type) or not all(isinstance(m, NetworkModel | Simon) for m in models):
             raise InputError("family must be a model, or a function from a size to a model")
         self.small, self.large = models
+        if isinstance(self.small, NetworkModel):
+            whole_number("n_from", n_from, low=self.small.default_start().n_nodes)
 
     def generative(self, scheme: Scheme | None) -> Consistency:
         (n, n_to), kind = self.sizes, "generative consistency"
@@ -177,7 +182,9 @@ class _Check:
             result = self._sampled(kind, [after for _, after, _ in pairs], larges_drawn)
         adds = isinstance(self.large, NetworkModel) and not all(keeps(b, a) for b, a, _ in pairs)
         return dataclasses.replace(
-            result, adds_old_edges=adds, in_edge_time=None if scheme else self._by_steps(kind)
+            result,
+            adds_old_edges=adds or (not scheme and self._may_join_old()),
+            in_edge_time=None if scheme else self._by_steps(kind),
         )
 
     def selection(self) -> Consistency:
@@ -196,20 +203,36 @@ class _Check:
         adds = (
             self.small == self.large
             and isinstance(self.large, NetworkModel)
-            and not all(keeps(graph.until(graph.node_times[n - 1]), graph) for graph in graphs)
+            and (
+                self._may_join_old()
+                or not all(keeps(graph.until(graph.node_times[n - 1]), graph) for graph in graphs)
+            )
         )
         return dataclasses.replace(result, adds_old_edges=adds, in_edge_time=self._by_steps(kind))
+
+    def _may_join_old(self) -> bool:
+        """Tell whether a step can join two old vertices, which samples miss if it is rare."""
+        if not isinstance(self.large, EdgeModel):
+            return False
+        graphs = [self.large.grow(min(self.sizes[0], 5), rng=self.rng) for _ in range(5)]
+        return any(not keeps(g, after) for g in graphs for after in self.large.step_law(g))
 
     def _by_steps(self, kind: str) -> Consistency | None:
         if not isinstance(self.large, EdgeModel):
             return None
         (t, t_to), small, large, rng = self.sizes, self.small, self.large, self.rng
+        is_selection, kind = kind.endswith("selection"), f"{kind} in edge time"
+        with contextlib.suppress(TooManyOutcomesError):
+            early, late = _after_steps(small, t), _after_steps(large, t_to)
+            if is_selection:
+                return self._exact(kind, ((g.until(t), p) for g, p in late.items()), early.items())
+            return self._exact(kind, _after_steps(large, t_to - t, early).items(), late.items())
         smalls = self._sample(lambda: small.grow(steps=t, rng=rng))
         larges = self._sample(lambda: large.grow(steps=t_to, rng=rng))
-        if kind.endswith("selection"):
-            return self._sampled(f"{kind} in edge time", [g.until(t) for g in larges], smalls)
+        if is_selection:
+            return self._sampled(kind, [graph.until(t) for graph in larges], smalls)
         extended = [large.grow(steps=t_to - t, start=graph, rng=rng) for graph in smalls]
-        return self._sampled(f"{kind} in edge time", extended, larges)
+        return self._sampled(kind, extended, larges)
 
     def _extend(self, graph: Any, scheme: Scheme | None) -> Any:
         if scheme:
@@ -253,16 +276,45 @@ class _Check:
         return Consistency(kind, self.sizes, pvalue=pvalue, statistic=name, seed=self.seeds.seed)
 
 
+def _after_steps(
+    model: NetworkModel, n_steps: int, law: dict[History, float] | None = None
+) -> dict[History, float]:
+    law = law or {model.default_start(): 1.0}
+    for _ in range(n_steps):
+        if (most := _MOST_OUTCOMES // len(law)) < 8 or n_steps > 8:
+            raise TooManyOutcomesError
+        steps = ((p, model.step_law(graph, most=most)) for graph, p in law.items())
+        law = {after: p * q for p, step in steps for after, q in step.items()}
+    return law
+
+
 def _statistics(graph: History | Tokens) -> dict[str, float]:
-    degrees = graph.counts() if isinstance(graph, Tokens) else graph.degrees()
+    if isinstance(graph, Tokens):
+        return _of_counts(graph.counts(), "use") | {"number of words": graph.n_words}
+    loops = graph.edges[:, 0] == graph.edges[:, 1]
+    repeats = find_repeats(graph.edges, graph.n_nodes, directed=graph.directed)
+    statistics = {
+        "number of vertices": graph.n_nodes,
+        "number of loops": loops.sum(),
+        "number of repeats": repeats.sum(),
+    }
+    if not graph.directed:
+        return statistics | _of_counts(graph.degrees(), "degree")
+    return (
+        statistics
+        | _of_counts(graph.degrees("in"), "in-degree")
+        | _of_counts(graph.degrees("out"), "out-degree")
+    )
+
+
+def _of_counts(counts: Array, noun: str) -> dict[str, float]:
     return {
-        "number of vertices": len(degrees),
-        "total degree": degrees.sum(),
-        "sum of squared degrees": np.square(degrees, dtype=np.float64).sum(),
-        "largest degree": degrees.max(),
-        "degree of the first vertex": degrees[0],
-        "degree of the last vertex": degrees[-1],
-        "total degree of the older half": degrees[: len(degrees) // 2].sum(),
-        "number of isolated vertices": np.count_nonzero(degrees == 0),
-        "number of leaves": np.count_nonzero(degrees == 1),
+        f"total {noun}": counts.sum(),
+        f"total squared {noun}": np.square(counts, dtype=np.float64).sum(),
+        f"largest {noun}": counts.max(),
+        f"{noun} of the oldest": counts[0],
+        f"{noun} of the youngest": counts[-1],
+        f"total {noun} of the older half": counts[: len(counts) // 2].sum(),
+        f"number with {noun} 0": (counts == 0).sum(),
+        f"number with {noun} 1": (counts == 1).sum(),
     }

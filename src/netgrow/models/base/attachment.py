@@ -92,7 +92,8 @@ class Attachment(NewcomerModel):
     def _faults(self, steps: Steps) -> Faults:
         yield from super()._faults(steps)
         terms = steps.derived(size_terms, self.count, self.with_replacement)
-        cause = f"a newcomer brings {{size}} edges, where the model gives {self.count}"
+        expected = f"always {self.count}" if isinstance(self.count, int) else "never that many"
+        cause = f"a newcomer brings {{size}} edges, and under the model {expected}"
         yield np.flatnonzero(np.isneginf(terms)), cause
 
     def _score(self, steps: Steps, *, ordered: bool = False) -> Floats:

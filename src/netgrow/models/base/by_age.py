@@ -4,6 +4,7 @@ import abc
 import contextlib
 import dataclasses
 import functools
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -60,9 +61,9 @@ class AgeAttachment(UndirectedAttachment):
     @functools.cached_property
     def _product(self) -> Product | None:
         """Test on a grid, which is complete up to 256, whether the weight is a product."""
-        for lowest in 0, 1:
+        for lowest, log_reach in itertools.product((0, 1), range(24, 7, -2)):
             with contextlib.suppress(InputError):  # the weight may fail only where no run goes
-                return _find_product(self.log_weight, lowest)
+                return _find_product(self.log_weight, lowest, 2**log_reach)
         return None
 
     def _checked(self, start: History) -> History:
@@ -99,8 +100,9 @@ class AgeAttachment(UndirectedAttachment):
         if tables := self._tables(largest_degree, n_nodes):
             rest = log(weights_left_out(*tables, start.degrees(), targets, steps.offsets))
             return log_weights(draws, log(tables[0])[degrees] + log(tables[1])[ages], rest)
-        rest = Scan(self.log_weight, start, n_nodes).left_out(targets, steps.offsets)
-        return log_weights(draws, self.log_weight(1.0 * degrees, 1.0 * ages), rest)
+        return log_weights(
+            draws, *Scan(self.log_weight, start, n_nodes).weigh(targets, steps.offsets)
+        )
 
     @property
     def _rule(self) -> DegreeRule | None:
@@ -109,9 +111,12 @@ class AgeAttachment(UndirectedAttachment):
         return None
 
 
-def _find_product(log_weight: LogWeight, lowest: int) -> Product | None:
-    degrees, ages = np.meshgrid(_GRID[lowest:], _GRID[1:], indexing="ij")
+def _find_product(log_weight: LogWeight, lowest: int, reach: int) -> Product | None:
+    grid = _GRID[: np.searchsorted(_GRID, reach, side="right")]
+    degrees, ages = np.meshgrid(grid[lowest:], grid[1:], indexing="ij")
     logs = log_weight(degrees.ravel(), ages.ravel()).reshape(ages.shape)
+    if not np.allclose(log_weight(degrees[1:9, 0], ages[1:9, 0]), logs[1:9, 0], rtol=0, atol=1e-12):
+        return None  # a vertex's weight depends on the others, as a share of their sum does
     if not np.isfinite(logs[:256, :256]).any():
         return None
     row, column = np.argwhere(np.isfinite(logs[:256, :256]))[0]

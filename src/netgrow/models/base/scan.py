@@ -1,5 +1,6 @@
 """Drawing and scoring by a weight that has no structure to exploit."""
 
+import itertools
 from collections.abc import Callable
 
 import numpy as np
@@ -66,14 +67,14 @@ class Scan:
                 chosen.append(target)
         return chosen
 
-    def left_out(self, targets: Vertices, offsets: Offsets) -> Floats:
-        """Return for each step the log of the total weight that it did not choose."""
-        out = np.empty(len(offsets) - 1)
-        for step, chosen in enumerate(np.split(targets, offsets[1:-1])):
-            logs = self._logs()
-            logs[chosen] = -np.inf
-            out[step] = top = logs.max()
+    def weigh(self, targets: Vertices, offsets: Offsets) -> tuple[Floats, Floats]:
+        """Return the log weight of each target, and of all that each step did not choose."""
+        chosen, rest = np.empty(len(targets)), np.empty(len(offsets) - 1)
+        for step, (first, last) in enumerate(itertools.pairwise(offsets)):
+            logs, vertices = self._logs(), targets[first:last]
+            chosen[first:last], logs[vertices] = logs[vertices], -np.inf
+            rest[step] = top = logs.max()
             if top > -np.inf:
-                out[step] += np.log(np.exp(logs - top).sum())
-            self._add(chosen)
-        return out
+                rest[step] += np.log(np.exp(logs - top).sum())
+            self._add(vertices)
+        return chosen, rest

@@ -150,4 +150,4 @@ class _Walking:
             code = ORIGINS[origin]
         n_steps = min(n_steps, _HOPS_PER_CALL // counts.usual(length) + 1)
         lengths = counts.draw_counts(length, self.key, size.n_edges, n_steps)
-        return walks.walk(self.walker, edges, size, limit.n_nodes, code, lengths)
+        return Size(*walks.walk(self.walker, edges, size, limit.n_nodes, code, lengths))
