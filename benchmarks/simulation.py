@@ -31,7 +31,7 @@ def cases(folder: Path) -> Iterator[Case]:
             peers.igraph_nonlinear(n, 5, beta),
             target=8,
         )
-    for n in 10**3, 10**6, 10**7:
+    for n in 10**3, 10**6:
         path = folder / "edges.txt"
         yield Case(
             f"`netgrow simulate barabasi-albert`, n={n:,}, m=5, to a file",

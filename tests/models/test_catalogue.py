@@ -34,7 +34,7 @@ MODELS = [
     ng.Price(2, 0.3, "fixed", replace=True),
     *(ng.Copying(2, delta) for delta in (0, 0.6, 1)),
     *(ng.Duplication(p, r) for p, r in [(0.4, 0), (0.3, 1.5), (0, 1), (0.5, 4.5), (1, 0.5)]),
-    *(ng.ConnectedDuplication(p) for p in (1e-9, 0.2, 0.6, 1)),
+    *(ng.ConnectedDuplication(p) for p in (1e-9, 0.07, 0.6, 1)),
     ng.DirectedScaleFree(0.5, 0.25, 0.25, 1, 2),
     ng.DirectedScaleFree(0, 0.6, 0.4, 0, 0.3),
     ng.RandomWalk("size-biased", 2),
@@ -238,3 +238,10 @@ def test_erdos_renyi_at_its_extremes(directed):
         graph = grow(theta, n)
         assert graph.density() == pytest.approx(theta, rel=4 / math.sqrt(graph.n_edges))
         assert stats.kstest(graph.edges.ravel() / n, "uniform").pvalue > agreement.LEVEL
+
+
+def test_a_pace_that_would_outgrow_memory_is_refused_on_the_way(monkeypatch):
+    monkeypatch.setattr("netgrow.core.limits.memory_size", lambda: 2 * 10**9)
+    assert ng.RandomWalk("size-biased", 0).grow(5 * 10**6).n_nodes == 5 * 10**6
+    with pytest.raises(ng.InputError, match="GB of memory"):
+        ng.RandomWalk("size-biased", 6).grow(5 * 10**6)  # about 25 edges for each vertex

@@ -57,6 +57,11 @@ def _skip(u: float, probability: float) -> float:
 
 
 @inlined
+def _seldom_copies(state: Duplicator, n: int, n_edges: int) -> bool:
+    return state.is_connected and 2 * n_edges * state.p < n / 6
+
+
+@inlined
 def _first_copy(state: Duplicator, edges: Vertices, n: int, n_edges: int) -> tuple[int, int, int]:
     """Return a parent, the first neighbour that is kept, and the uniforms that took.
 
@@ -66,7 +71,7 @@ def _first_copy(state: Duplicator, edges: Vertices, n: int, n_edges: int) -> tup
     block, n_used = state.block, 0
     while True:
         u, v = block_uniform(block, n, n_used), block_uniform(block, n, n_used + 1)
-        if 2 * n_edges * state.p < n:
+        if _seldom_copies(state, n, n_edges):
             end = int(u * 2 * n_edges)
             parent = int64(edges[end >> 1, end & 1])
             position = np.floor(v * degree(state.adjacency, parent))
@@ -100,7 +105,7 @@ def _add_strangers(
 def _rehearse(state: Duplicator, edges: Vertices, first_node: int, n_edges: int) -> None:
     """Bring a block's likely parents into cache, side by side, and then their neighbours."""
     adjacency, uniforms, parents = state.adjacency, state.block.uniforms, state.parents
-    for attempt in range(0, 6 if state.is_connected else 1, 2):
+    for attempt in range(0, len(uniforms) if state.is_connected else 1, 2):
         for offset in range(BLOCK):
             prefetch_vertex(adjacency, int(uniforms[attempt, offset] * (first_node + offset)))
     for offset in range(BLOCK):
@@ -125,7 +130,7 @@ def _advance(state: Duplicator, edges: Vertices, size: Size, limit: Size) -> tup
     while n < limit.n_nodes and n_edges < limit.n_edges:
         if (n - size.n_nodes) % BLOCK == 0:
             fill(block, n)
-            if n_edges > CACHED_EDGES:
+            if n_edges > CACHED_EDGES and not _seldom_copies(state, n, n_edges):
                 _rehearse(state, edges, n, n_edges)
         first_edge, parent, position, n_used = n_edges, int(block_uniform(block, n, 0) * n), -1, 1
         if state.is_connected:

@@ -40,7 +40,7 @@ def grow_until(
     size = paced = Size(start.n_nodes, start.n_edges)
     while size.n_nodes < goal.n_nodes and size.n_edges < goal.n_edges:
         if size.n_edges >= capacity:
-            capacity = require(max(1.2 * expected_edges, 2 * size.n_edges) + 1000)
+            capacity = require(max(1.2 * expected_edges, 1.5 * size.n_edges) + 1000)
             room = Size(goal.n_nodes, capacity + largest_step)
             edges, earlier = np.empty((room.n_edges, 2), np.int32), edges[: size.n_edges]
             edges[: size.n_edges] = earlier
@@ -50,13 +50,18 @@ def grow_until(
         )
         size = grower.advance(edges, size, limit)
         if size.n_edges >= paced.n_edges + _PER_CALL and goal.n_edges == NO_LIMIT:
-            if size.n_nodes == paced.n_nodes:
-                raise InputError(
-                    f"these settings added {size.n_edges - paced.n_edges:,} edges and no vertex, "
-                    f"so they may never reach {goal.n_nodes:,} vertices; ask for a number of steps"
-                )
-            pace = (size.n_edges - paced.n_edges) / (size.n_nodes - paced.n_nodes)
-            require(size.n_edges + pace * (goal.n_nodes - size.n_nodes))
+            expected_edges = require(_projected_edges(paced, size, goal.n_nodes))
             paced = size
         progress.report("Growing", max(size.n_nodes / goal.n_nodes, size.n_edges / goal.n_edges))
     return edges[: size.n_edges], size.n_nodes
+
+
+def _projected_edges(earlier: Size, now: Size, n_nodes: int) -> float:
+    """Return the edges at ``n_nodes`` if growth keeps its pace."""
+    n_new_edges, n_new_nodes = now.n_edges - earlier.n_edges, now.n_nodes - earlier.n_nodes
+    if n_new_nodes == 0:
+        raise InputError(
+            f"these settings added {n_new_edges:,} edges and no vertex, so they may never reach "
+            f"{n_nodes:,} vertices; ask for a number of steps"
+        )
+    return now.n_edges + n_new_edges / n_new_nodes * (n_nodes - now.n_nodes)
