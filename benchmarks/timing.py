@@ -87,4 +87,4 @@ class Case:
             ours += f", {self.work.peak_megabytes():,.0f} MB"
         target = judged(f"{self.target:g}", ratio >= self.target) if self.target else ""
         theirs = f"{self.peer.name}, {duration(self.peer.seconds)}"
-        return [self.name, ours, theirs, f"{ratio:.2g}", target]
+        return [self.name, ours, theirs, f"{ratio:.3g}", target]
