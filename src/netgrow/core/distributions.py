@@ -47,10 +47,7 @@ class Distribution:
             return cls(str(table), stats.rv_discrete(values=(list(table), list(table.values()))))
         if math.isnan(value.ppf(0.5)):
             raise ValueError("its own parameters are out of range")
-        if not hasattr(value, "dist"):
-            return cls(repr(value), value)
-        arguments = [*map(str, value.args), *(f"{k}={v}" for k, v in value.kwds.items())]
-        return cls(f"{value.dist.name}({', '.join(arguments)})", value)
+        return cls(describe(value) if hasattr(value, "dist") else repr(value), value)
 
     @functools.cached_property
     def cumulative(self) -> Floats:
@@ -67,6 +64,19 @@ class Distribution:
 
     def __str__(self) -> str:
         return self.text
+
+
+def describe(value: Any) -> str:
+    """Return a SciPy distribution as the call that makes it, and anything else as its repr."""
+    family = getattr(value, "dist", value)
+    if not hasattr(family, "numargs"):
+        return repr(value)
+    arguments = [str(x) for x in getattr(value, "args", ())]
+    arguments += [f"{name}={x}" for name, x in getattr(value, "kwds", {}).items()]
+    if hasattr(family, "xk"):
+        values = (family.xk.tolist(), family.pk.tolist())
+        return f"rv_discrete(values={values})" + (f"({', '.join(arguments)})" if arguments else "")
+    return f"{family.name}({', '.join(arguments)})"
 
 
 def _parse(node: ast.expr, stats: Any) -> Any:

@@ -137,6 +137,11 @@ class History:
         """Each vertex's arrival time."""
         return self.timeline.nodes
 
+    @property
+    def last_time(self) -> Any:
+        """The time of the latest vertex or edge; None if there is neither."""
+        return max([*self.node_times[-1:], *self.times[-1:]], default=None)
+
     @functools.cached_property
     def labels(self) -> Array:
         """Each vertex's label: all integers or all strings."""

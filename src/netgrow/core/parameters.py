@@ -75,7 +75,7 @@ class Parameter:
 
     def validate(self, name: str, values: Mapping[str, Any]) -> Any:
         """Return ``values[name]`` as a plain Python value, or raise if it is not valid."""
-        value, expected, detail = values[name], self.valid_range, ""
+        value, shown_limit, detail = values[name], "", ""
         if self.convert:
             try:
                 return self.convert(value)
@@ -99,9 +99,10 @@ class Parameter:
             )
         if valid and self.above_minus:
             limit = -smallest(values[self.above_minus])
-            valid, expected = value > limit, f"{expected} ({limit:g})"
+            valid, shown_limit = value > limit, f" ({limit:g})"
         if not valid:
             given = f"a {value.dist.name} law" if hasattr(value, "dist") else reprlib.repr(value)
+            expected = self.valid_range + shown_limit
             raise InputError(f"{name} must be {expected}; got {given}{detail}")
         return self.kind(value)
 

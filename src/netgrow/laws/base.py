@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netgrow.core.arrays import Floats
+from netgrow.core.distributions import describe
 from netgrow.core.errors import InputError
 from netgrow.core.parameters import Parameter
 from netgrow.core.seeds import Rng
-from netgrow.laws.scipy_laws import describe
 
 Values = Any  # a NumPy scalar for a scalar argument, else an array of the argument's shape
 Function = Callable[[Floats], Floats]
@@ -113,14 +113,11 @@ class Law(abc.ABC):
         result[inside] = self._quantile(q[inside], upper)
         return result[()]
 
-    def _check(
-        self, name: str, *, above: float = -math.inf, below: float = math.inf, **domain: Any
-    ) -> None:
-        """Make a field a plain number within the open ends and a `Parameter`'s domain."""
+    def _check(self, name: str, *, above: float = -math.inf, **domain: Any) -> None:
+        """Make a field a plain number above a limit and within a `Parameter`'s domain."""
         value = Parameter(name, None, **domain).validate(name, vars(self))
-        if not above < value < below:
-            limit = f"above {above:g}" if value <= above else f"below {below:g}"
-            raise InputError(f"{name} must be {limit}; got {value!r}")
+        if not value > above:
+            raise InputError(f"{name} must be above {above:g}; got {value!r}")
         self._set(**{name: value})
 
     def _set(self, **attributes: Any) -> None:

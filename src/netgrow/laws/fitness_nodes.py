@@ -6,9 +6,10 @@ import numpy as np
 from scipy import special
 
 from netgrow.core.arrays import Floats
+from netgrow.core.distributions import describe
 from netgrow.core.errors import InputError
 from netgrow.laws.quadrature import gauss
-from netgrow.laws.scipy_laws import Distribution, describe, ends, listed_atoms
+from netgrow.laws.scipy_laws import Distribution, ends, listed_atoms
 
 # A density is integrated over t, the logit of the place in its range, between these edges.
 _EDGES = np.r_[-640, -320, -160, -80, -40:-8:4, -8:12:2, 12:41:4].astype(float)

@@ -6,10 +6,11 @@ import math
 import numpy as np
 
 from netgrow.core.arrays import Floats
+from netgrow.core.distributions import describe
 from netgrow.core.errors import InputError
 from netgrow.laws.base import DiscreteLaw
 from netgrow.laws.quadrature import Series
-from netgrow.laws.scipy_laws import Distribution, describe, ends, tail_exponent
+from netgrow.laws.scipy_laws import Distribution, ends, tail_exponent
 from netgrow.laws.waring import log_reach
 
 _MOST_EXACT = 2**20  # values of m that are summed one by one

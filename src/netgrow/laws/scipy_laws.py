@@ -6,22 +6,10 @@ from typing import Any
 import numpy as np
 
 from netgrow.core.arrays import Floats
+from netgrow.core.distributions import describe
 from netgrow.core.errors import InputError
 
 Distribution = Any  # frozen, or one that has no parameters, such as rv_discrete(values=...)
-
-
-def describe(value: Any) -> str:
-    """Return a SciPy distribution as the call that makes it, and anything else as its repr."""
-    family = getattr(value, "dist", value)
-    if not hasattr(family, "numargs"):
-        return repr(value)
-    arguments = [str(x) for x in getattr(value, "args", ())]
-    arguments += [f"{name}={x}" for name, x in getattr(value, "kwds", {}).items()]
-    if hasattr(family, "xk"):
-        values = (family.xk.tolist(), family.pk.tolist())
-        return f"rv_discrete(values={values})" + (f"({', '.join(arguments)})" if arguments else "")
-    return f"{family.name}({', '.join(arguments)})"
 
 
 def listed_atoms(distribution: Distribution) -> tuple[Floats, Floats] | None:

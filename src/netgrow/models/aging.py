@@ -28,7 +28,7 @@ class Aging(AgeAttachment):
     4.293
     """
 
-    nu: float = parameter("how fast weight fades with age", search_limit=30)
+    nu: float = parameter("how fast weight fades with age", search_limit=_STEEPEST_TABLE)
 
     def log_weight(self, degrees: Floats, ages: Floats) -> Floats:
         """Return ln d - nu ln age."""

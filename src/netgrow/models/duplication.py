@@ -3,6 +3,7 @@
 import abc
 import dataclasses
 import math
+from typing import ClassVar
 
 import numpy as np
 
@@ -131,12 +132,9 @@ class ConnectedDuplication(_Duplicating):
     1
     """
 
-    p: float = parameter("probability of keeping a link", low=0, high=1, excluded=(0,))
+    NEEDS_EDGE: ClassVar[bool] = True
 
-    def _checked(self, start: History) -> History:
-        if super()._checked(start).n_edges == 0:
-            raise InputError(f"{self.name} needs a start graph with at least one edge")
-        return start
+    p: float = parameter("probability of keeping a link", low=0, high=1, excluded=(0,))
 
     def _expected_size(self, n: int, n_edges: float) -> float:
         return max(1, 2 * self.p * n_edges / n)

@@ -14,7 +14,7 @@ from netgrow.core.limits import require_room
 from netgrow.core.parameters import parameter, whole_number
 from netgrow.kernels.erdos_renyi import draw_edges, n_slots
 from netgrow.models.base.graphs import start_graph
-from netgrow.models.base.model import binomial, log_power
+from netgrow.models.base.model import binomial, log_trials
 from netgrow.models.base.network import NoLimitLawError, Outcomes
 from netgrow.models.base.newcomers import NewcomerModel
 from netgrow.models.base.steps import Steps
@@ -75,8 +75,7 @@ class ErdosRenyi(NewcomerModel):
 
     def _score(self, steps: Steps) -> Floats:
         n_absent = steps.n_old * (1 + self.directed) - steps.sizes
-        absent = n_absent * math.log1p(-self.theta) if self.theta < 1 else log_power(0, n_absent)
-        return log_power(self.theta, steps.sizes) + absent
+        return log_trials(self.theta, steps.sizes, n_absent)
 
     def _outcomes(self, graph: History) -> Outcomes:
         n = graph.n_nodes

@@ -146,9 +146,10 @@ class Fitness(UndirectedAttachment):
     def _weigh(self, steps: Steps, draws: Events) -> LogWeights:
         fitnesses = self._fitnesses(steps.history, steps.history.n_nodes - 1)
         factors, targets = self._factors(fitnesses, fitnesses.max()), draws.table.targets
-        chosen = factors[targets] * draws.derived(target_degrees)
+        gained = factors[targets]
+        chosen = gained * draws.derived(target_degrees)
         firsts, start = steps.offsets[:-1], steps.start
-        gains = np.add.reduceat(factors[targets], firsts, dtype=np.longdouble)[:-1]
+        gains = np.add.reduceat(gained, firsts, dtype=np.longdouble)[:-1]
         gains += factors[start.n_nodes :] * steps.sizes[:-1]
         at_start = (factors[: start.n_nodes] * start.degrees()).sum(dtype=np.longdouble)
         totals = np.cumsum(np.append(at_start, gains))

@@ -99,11 +99,10 @@ class MultiplicativeGrowth(Model):
                     / self.lam
                 )
             is_new = (times > start.horizon) & (times <= horizon)
-            births, deaths = [*births, times[is_new]], [*deaths, (times + lifetimes)[is_new]]
-        joined = map(np.concatenate, (births, deaths))
-        return Population(
-            next(joined), next(joined), horizon, self.x0, self.mu, self.provenance(seeds)
-        )
+            births.append(times[is_new])
+            deaths.append((times + lifetimes)[is_new])
+        born, died = np.concatenate(births), np.concatenate(deaths)
+        return Population(born, died, horizon, self.x0, self.mu, self.provenance(seeds))
 
     def _expected_births(self, time: float) -> float:
         if self.births == "exponential":

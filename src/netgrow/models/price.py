@@ -77,16 +77,16 @@ class Price(Attachment):
 
     def degree_law(self, kind: Literal["in", "out"] = "in") -> Any:
         """Return the limit law: Waring(c rho / (1 - rho), 1 / (1 - rho)) for in-degree."""
-        from scipy import stats
-
         from netgrow import laws
 
         if kind not in ("in", "out"):
             raise InputError(f"kind must be 'in' or 'out', got {kind!r}")
         if kind == "out":
-            is_fixed = isinstance(self.count, int)
-            return laws.Waring(0, 1, loc=int(self.c)) if is_fixed else stats.poisson(self.c)
+            count = self.count
+            return laws.Waring(0, 1, loc=count) if isinstance(count, int) else count.law
         if self.rho == 1:
+            from scipy import stats  # slow to import
+
             return stats.geom(1 / (1 + self.c), loc=-1)
         return laws.Waring(self.c * self.rho / (1 - self.rho), 1 / (1 - self.rho))
 

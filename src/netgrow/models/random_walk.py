@@ -98,10 +98,12 @@ class RandomWalk(WalkModel):
         if not len(possible):
             return given
         read = {"origin": cls._read_origin(possible)} | given
+        if "length" in read:
+            return read
         trial = possible.head(_N_TRIAL_STEPS)
         lengths = [*range(9), *map(counts.poisson, np.geomspace(0.01, 20, 35))]
-        models = (cls(**{"length": length} | read) for length in lengths)
-        return cls.settings(max(models, key=lambda model: model._score(trial).sum()))
+        models = (cls(length=length, **read) for length in lengths)
+        return max(models, key=lambda model: model._score(trial).sum()).settings()
 
     def _likelihood(self, steps: Steps, given: dict[str, Any], **structure: Any) -> Likelihood:
         likelihood = super()._likelihood(steps, given)

@@ -245,9 +245,8 @@ class _Check:
         for model, n in (self.large, self.sizes[1]), (self.small, self.sizes[0]):
             if isinstance(model, EdgeModel | Simon):
                 raise TooManyOutcomesError
-            whole = schemes.scheme(model, model.default_start().n_nodes, n)
-            graphs = whole.law(most=_MOST_OUTCOMES)
             given = model.default_start()
+            graphs = schemes.scheme(model, given.n_nodes, n).law(given, most=_MOST_OUTCOMES)
             laws += [{g: float(np.exp(model.log_likelihood(g, given=given))) for g in graphs}]
         return laws[::-1]
 

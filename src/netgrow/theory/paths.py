@@ -98,13 +98,12 @@ def growth_path(
     False
     """
     require_history(history)
-    ends = [*history.node_times[-1:], *history.times[-1:]]
-    if not ends or max(ends) == history.node_times[0]:
+    if not history.n_nodes or history.last_time == history.node_times[0]:
         raise InputError("a history with one time has no path; use its density and degree_law")
 
     def times_from(n_first: float, count: int) -> Array:
         sizes = np.geomspace(max(n_first, 1), history.n_nodes, count).round().astype(int)
-        return np.unique(np.append(history.node_times[sizes[:-1] - 1], max(ends)))
+        return np.unique(np.append(history.node_times[sizes[:-1] - 1], history.last_time))
 
     times = times_from(2, whole_number("n_points", n_points, low=2, high=10_000))
     states = list(map(history.until, times))

@@ -3,11 +3,11 @@
 import abc
 import dataclasses
 import itertools
+from typing import ClassVar
 
 import numpy as np
 
 from netgrow.core.arrays import Vertices
-from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.seeds import Seeding
 from netgrow.kernels.grower import Size
@@ -28,14 +28,11 @@ class EdgeModel(NetworkModel):
     Growth to a number of vertices stops with the edge that brings the last of them.
     """
 
+    NEEDS_EDGE: ClassVar[bool] = True
+
     @abc.abstractmethod
     def _draw(self, start: History, goal: Size, key: np.uint64) -> tuple[Vertices, int]:
         """Return all the edges and the number of vertices, once either reaches its goal."""
-
-    def _checked(self, start: History) -> History:
-        if super()._checked(start).n_edges == 0:
-            raise InputError(f"{self.name} needs a start graph with at least one edge")
-        return start
 
     def _grow(self, start: History, n_nodes: int, n_steps: int | None, seeds: Seeding) -> History:
         goal = Size(n_nodes, NO_LIMIT if n_steps is None else start.n_edges + n_steps)

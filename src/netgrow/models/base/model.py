@@ -55,15 +55,13 @@ def log_power(base: ArrayLike, exponent: ArrayLike) -> Floats:
         return np.where(np.equal(exponent, 0), 0.0, np.multiply(exponent, log(base)))
 
 
+def log_trials(p: float, n_successes: ArrayLike, n_failures: ArrayLike) -> Floats:
+    """Return the log-probability of a sequence of independent trials, accurate for a tiny p."""
+    failures = np.multiply(n_failures, np.log1p(-p)) if p < 1 else log_power(0, n_failures)
+    return log_power(p, n_successes) + failures
+
+
 def binomial(n_successes: float, n_trials: float) -> Profile:
     """Return the likelihood of a probability of success."""
-
-    def evaluate(p: float) -> float:
-        failures = (
-            (n_trials - n_successes) * np.log1p(-p)
-            if p < 1
-            else log_power(0, n_trials - n_successes)
-        )
-        return float(log_power(p, n_successes) + failures)
-
-    return Profile(evaluate, n_successes / n_trials)
+    n_failures = n_trials - n_successes
+    return Profile(lambda p: float(log_trials(p, n_successes, n_failures)), n_successes / n_trials)

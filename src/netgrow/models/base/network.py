@@ -37,6 +37,7 @@ class NetworkModel(Model):
     """A scheme that grows a network step by step, and scores each step exactly."""
 
     DIRECTED: ClassVar[bool] = False
+    NEEDS_EDGE: ClassVar[bool] = False  # in its start graph
 
     @property
     def is_directed(self) -> bool:
@@ -105,7 +106,7 @@ class NetworkModel(Model):
         if len(outcomes) > most:
             raise TooManyOutcomesError("a step has too many outcomes to list; use a smaller graph")
         after = (with_step(graph, edges, n_nodes) for edges, n_nodes in outcomes)
-        now = max([*graph.node_times[-1:], *graph.times[-1:]])
+        now = graph.last_time
         law = {one: math.exp(self.log_likelihood(one, given=now)) for one in after}
         return {one: probability for one, probability in law.items() if probability}
 
@@ -154,6 +155,8 @@ class NetworkModel(Model):
             raise InputError(f"{self.name} is {article} {kind} model; read the network as {kind}")
         if start.n_nodes == 0:
             raise InputError(f"{self.name} needs a start graph with at least one vertex")
+        if self.NEEDS_EDGE and start.n_edges == 0:
+            raise InputError(f"{self.name} needs a start graph with at least one edge")
         return start
 
     def _first_fault(self, steps: Steps) -> tuple[int, str]:

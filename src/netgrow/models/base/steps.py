@@ -133,8 +133,7 @@ def _distinct(ordered: Array) -> Array:
 def _start_graph(history: History, given: Any) -> History:
     if not isinstance(given, History):
         return history.until(history.node_times[0] if given is None else given)
-    ends = [*given.node_times[-1:], *given.times[-1:]]
-    start = history.until(max(ends)) if ends else None
+    start = history.until(given.last_time) if given.n_nodes else None
     if start is None or dataclasses.replace(start, _attributes=given.attributes) != given:
         raise InputError("given must be a time, or the history as it stood at some time")
     return start

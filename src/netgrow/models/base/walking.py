@@ -119,9 +119,9 @@ def log_origins(steps: Steps, origin: str | Callable[[History], Floats]) -> Floa
     shares: Array = degrees / (2 * steps.n_old_edges[:, None])
     if origin == "uniform":
         shares[:] = 1 / steps.n_old[:, None]
-    for step in range(len(steps) if callable(origin) else 0):
-        assert callable(origin)
-        shares[step] = origin(steps.before(step)).take(ends[step], mode="clip")
+    elif callable(origin):
+        for step in range(len(steps)):
+            shares[step] = origin(steps.before(step)).take(ends[step], mode="clip")
     return log(shares[:, 0] + is_pair * shares[:, 1] * degrees[:, 0] / np.maximum(degrees[:, 1], 1))
 
 
