@@ -1,5 +1,6 @@
 """Small histories that several test files use."""
 
+import numpy as np
 from hypothesis import strategies as st
 
 import netgrow as ng
@@ -38,3 +39,43 @@ def with_step(edges, n_nodes, targets):
 def rows_of(history):
     ends = history.labels[history.edges].tolist()
     return [(u, v, time) for (u, v), time in zip(ends, history.times.tolist(), strict=True)]
+
+
+_ODD = ["007", "7", "NA", "=1+1", "'=a", "'%41", "<b>", "1.0", "2e+3", " a", "", "e\u0301", "&#38;"]
+_LABELS = [
+    st.integers(-(2**63) + 1, 2**63 - 1),
+    st.sampled_from([*_ODD, "source", "#", "% x", "---", "a\r\nb", str(2**64)])
+    | st.text(max_size=4),
+]
+_TIMES = [
+    (st.integers(-(2**62), 2**62), np.int64),
+    (st.integers(1_600_000_000_000_000_000, 1_600_000_000_000_000_003), np.int64),
+    (st.floats(allow_nan=False, allow_infinity=False), np.float64),
+    (st.integers(-1900, 7000), "datetime64[Y]"),
+    (st.integers(-(10**6), 10**6), "datetime64[D]"),
+    (st.integers(-(10**10), 10**10), "datetime64[s]"),
+    (st.integers(-(10**16), 10**16), "datetime64[us]"),
+    (st.integers(-(2**62), 2**62), "datetime64[ns]"),
+]
+
+
+@st.composite
+def odd_histories(draw):
+    """Histories with the labels, times and attributes that a file is likeliest to change."""
+    labels = draw(st.lists(draw(st.sampled_from(_LABELS)), min_size=1, max_size=5, unique=True))
+    ticks, dtype = draw(st.sampled_from(_TIMES))
+    label = st.sampled_from(labels)
+    edges = draw(st.lists(st.tuples(label, label), max_size=5))
+    times = np.array([draw(ticks) for _ in range(len(edges) + len(labels))], dtype)
+    arrivals = dict(zip(labels, times[len(edges) :], strict=True))
+    history = ng.History.from_edges(
+        edges, times[: len(edges)], draw(st.booleans()), node_times=arrivals
+    )
+    attributes = {
+        "mass": st.floats(allow_nan=False, allow_infinity=False),
+        "town": st.sampled_from(["=x", "<i>", " y"]),
+    }
+    names = draw(st.sets(st.sampled_from(sorted(attributes))))
+    return history.with_attributes(
+        **{name: {draw(label): draw(attributes[name])} for name in sorted(names)}
+    )

@@ -6,6 +6,7 @@ from .core.population import Population as Population
 from .core.result import Estimate as Estimate
 from .core.sample import Sample as Sample
 from .core.tokens import Tokens as Tokens
+from .files.output.writing import write as write
 from .files.reading import read as read
 from .files.values import read_values as read_values
 from .files.words import read_words as read_words
@@ -39,6 +40,8 @@ from .models.replay import replay as replay
 from .models.simon import Simon as Simon
 from .report.analysis import Analysis as Analysis
 from .report.analysis import analyze as analyze
+from .report.overview import Overview as Overview
+from .report.overview import info as info
 from .rules.base import Rule as Rule
 from .rules.degree import DegreeRule as DegreeRule
 from .rules.linear import Linear as Linear

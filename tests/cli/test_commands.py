@@ -106,7 +106,7 @@ def test_the_catalogue_lists_parameters(run):
 )
 def test_bad_input_gets_one_message(run, tmp_path, line, cause, remedy):
     (tmp_path / "empty.csv").touch()
-    (tmp_path / "broken.csv").write_text("source,target,time\n1,2,1\n3\n2,3,2\n")
+    (tmp_path / "broken.csv").write_text("source,target,time\n1,2,1\n,3,1\n2,3,2\n")
     status, output, errors = run(line)
     assert (status, output, errors.count("\n")) == (2, "", 1)
     assert cause in errors
@@ -154,3 +154,13 @@ def test_a_closed_pipe_ends_the_run_quietly():
         assert process.stdout.readline().startswith(b"source,target,time")
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
+
+
+def test_info(run):
+    status, out, _ = run("info example.csv")
+    assert status == 0
+    assert all(part in out for part in ("timed by column 3", "from 1 to 7", "density", "median"))
+    fields = json.loads(run("info example.csv --json")[1])
+    assert (fields["edges"], fields["span"], fields["data"]["undated"]) == (8, [1, 7], 1)
+    assert (fields["degrees"]["total"]["largest"], fields["degrees"]["total"]["hub"]) == (4, "b")
+    assert "snapshot" in run("info example.csv --no-time")[1]

@@ -97,3 +97,28 @@ def test_given_and_set_are_pythons(result):
     expected = ng.fit(history, ng.BarabasiAlbert, given=20, m=2, replace=True)
     assert result(f"fit e.csv {line}") == expected.to_dict()
     assert result("fit e.csv --set beta=0.5") == ng.fit(history, "power", beta=0.5).to_dict()
+
+
+@pytest.mark.parametrize("nu", [0.99995, -2000])
+def test_a_law_out_of_reach_does_not_stop_a_simulation(run, nu):
+    status, out, _ = run(f"simulate aging --m 1 --nu {nu} --nodes 9 --json")
+    assert (status, json.loads(out)["exponent"]) == (0, None)
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.graphml", "a.csv"])
+@pytest.mark.parametrize("model", ["barabasi-albert --m 3", "price --c 2 --rho 0.3"])
+def test_any_written_network_is_continued(run, name, model):
+    run(f"simulate {model} --nodes 40 --seed 3 -o {name}")
+    whole = run(f"simulate {model} --nodes 90 --seed 3")[1]
+    assert run(f"simulate {model} --nodes 90 --seed 3 --start {name}")[1] == whole
+
+
+@pytest.mark.parametrize("model", ["fitness --m 2", "barabasi-albert --m 'poisson(2, loc=1)'"])
+def test_a_stored_run_is_resumed(run, model):
+    run(f"simulate {model} --nodes 40 -o a.parquet --seed 3")
+    whole = run(f"simulate {model} --nodes 90 --seed 3")[1]
+    assert run("simulate --start a.parquet --nodes 90")[1] == whole
+    name = model.split()[0]
+    assert run(f"simulate {name} --start=a.parquet --nodes 90 --seed 3")[1] == whole
+    assert run(f"simulate {name} --start a.parquet --nodes 90")[1] != whole
+    assert "Name a model" in run("simulate --start example.csv --nodes 90")[2]

@@ -67,9 +67,12 @@ def test_words(file):
         read_words(file("?!"))
 
 
-def test_a_node_tables_numbers_become_attributes(read):
+def test_a_node_tables_other_columns_become_attributes(read):
     history = read("a,b\nb,c\n", nodes="id;title;year;Fitness\nb;x;2;0,5\na;y;1;2\nc;3;3;4\n")
-    assert {k: v.tolist() for k, v in history.attributes.items()} == {"fitness": [2, 0.5, 4]}
+    assert {k: v.tolist() for k, v in history.attributes.items()} == {
+        "title": ["y", "x", "3"],
+        "fitness": [2, 0.5, 4],
+    }
     history = read("from,to,time\n1,2,7\n", nodes="id,fitness\n1,5\n2,6\n")
     assert (history.node_times.tolist(), list(history.attributes)) == ([7, 7], ["fitness"])
     with pytest.raises(ng.InputError, match=r"line 3 .* not a finite number"):

@@ -16,6 +16,8 @@ import netgrow as ng
         ("snapshots/G-c-elegans.txt", {}, 3869, 7815 + 3869, None),
         ("snapshots/as20000102.txt", {}, 6474, 13895, None),
         ("snapshots/bio-yeast.mtx", {}, 1458, 1948, None),
+        ("snapshots/YeastS.net", {}, 2361, 7182, None),
+        ("snapshots/openflights_world.graphml.gz", {}, 3179, 18617, None),
     ],
 )
 def test_tables(data, name, options, n_nodes, n_edges, time_column):
@@ -35,15 +37,26 @@ def test_citations_dated_by_paper(data):
     assert arxiv.n_edges + arxiv.provenance.n_undated == 421578
 
 
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        ("temporal/email-Eu-core-temporal.txt.gz", "Pass --time"),
-        ("temporal/scimet-pajek/SciMet.net", "Pajek"),
-        ("snapshots/YeastS.net", "Pajek"),
-        ("snapshots/openflights_world.graphml.gz", "GraphML"),
-    ],
-)
-def test_refused(data, name, message):
-    with pytest.raises(ng.InputError, match=message):
-        ng.read(data / name)
+def test_pajek_citations_dated_by_partition(data):
+    folder = data / "temporal/scimet-pajek"
+    history = ng.read(folder / "SciMet.net", node_times=folder / "SciMetPY.clu")
+    assert (history.n_nodes, history.n_edges, history.directed) == (3084, 10416, True)
+    assert (history.node_times[0], history.last_time) == (1978, 2000)
+    assert "--source 2 --target 1" in history.provenance.objection
+
+
+def test_two_copies_give_one_fit(data):
+    plain, konect = (
+        ng.fit(ng.read(data / "temporal" / name, directed=False), "power")
+        for name in ("CollegeMsg.txt", "out.opsahl-ucsocial")
+    )
+    assert plain.log_likelihood == konect.log_likelihood
+
+
+def test_simple_edges(data):
+    assert ng.info(data / "snapshots/as20000102.txt").n_edges == 12572
+
+
+def test_bare_numbers_could_be_weights(data):
+    with pytest.raises(ng.InputError, match="Pass --time"):
+        ng.read(data / "temporal/email-Eu-core-temporal.txt.gz")

@@ -42,6 +42,8 @@ def test_separators_headers_and_titles(read, separator, above):
         "user,item,created_at\n" + ROWS,
         HEADER + "\n,,\n1,2,1400000020,\n  \n2,3,1400000010,\n\n",
         "Report,,\n,,\n" + ROWS,
+        HEADER + "1,2,1400000020,first contact\n2,3,1400000010\n",
+        "from,to,time,note\n1,2,1400000020\n2,3,1400000010,x\n",
         "sep=,\n" + ROWS,
         "```csv\n" + HEADER + ROWS + "```\n",
         "| from | to | time |\n|---|---|---|\n| 1 | 2 | 1400000020 |\n| 2 | 3 | 1400000010 |\n",
@@ -76,7 +78,9 @@ def test_files_as_people_save_them(read, text):
         ('from,to\n"Li, Bo",5 ft\n', [["Li, Bo", "5 ft"]]),
         ('from,to\n "a, ""b""" , c\n', [['a, "b"', "c"]]),
         ("from,to,tags\na,b,x;y\nb,c,y;z\n", [["a", "b"], ["b", "c"]]),
-        ("Source,Target,Type,Weight\na,b,Directed,2000\n", [["a", "b"]]),
+        ("Source,Target,Type,Id,timeset,Weight\na,b,Directed,0,,2000\n", [["a", "b"]]),
+        (f"{2**63 + 1},{2**63 + 2}\n", [[str(2**63 + 1), str(2**63 + 2)]]),
+        (f"{2**62 + 1},{2**62 + 2}\n", [[2**62 + 1, 2**62 + 2]]),
     ],
 )
 def test_labels_and_untimed_tables(read, text, expected):
@@ -113,8 +117,8 @@ def test_direction(read, first, option, expected):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (HEADER + "1,2,3\n\n4\n", {}, r"line 4 \('4'\): it ends before column 2"),
-        (HEADER + "1,2,3\n4,5\n1,3,3\n", {}, "line 3 .* ends before column 3"),
+        (HEADER + "1,2,3\n1,2,3\n\n4;5;6\n", {}, r"line 5 \('4;5;6'\): it has no commas"),
+        (HEADER + "1,2,3\n1,2,3\nLi, Bo,5,6\n", {}, "line 4 .* more fields"),
         (HEADER + "1,2,3\n1,2,3\n4,5,6,7\n", {}, "line 4 .* more fields"),
         (HEADER + '"a\nb",2,3\n# note\n,2,3\n', {}, "line 5 .* source is empty"),
         (HEADER + '1,2,3\n"4,5,6\n7,8,9\n', {}, "line 3: a quote is unpaired"),
@@ -133,6 +137,33 @@ def test_direction(read, first, option, expected):
 def test_errors_name_file_and_cause(read, text, options, message):
     with pytest.raises(ng.InputError, match=f"edges.csv.*{message}"):
         read(text, **options)
+
+
+def test_short_rows_are_counted(read):
+    history = read(HEADER + "1,2,3\n1,3,4\n4,5\n6\n2,3,5\n")
+    assert (history.provenance.n_undated, history.provenance.n_declarations) == (1, 1)
+    assert read("1 2\n2 3\n4\n").labels.tolist() == [1, 2, 3, 4]
+
+
+def test_list_in_a_column_is_not_the_separator(read):
+    history = read("a1,b1,x;y\nb1,c1,y;z\nc1,b1,z;x\n", time=False)
+    assert pairs(history)[0] == ["a1", "b1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "directed", "edges", "times"),
+    [
+        ("% sym weighted\n1 2 2001\n", False, [[1, 2]], [0]),
+        ("% asym multiweighted\n1 2 2001 17\n", True, [[1, 2]], [17]),
+        ("% bip unweighted\n1 1\n", False, [["L1", "R1"]], [0]),
+        ("% sym dynamic\n1 2 +1 5\n1 2 -1 6\n", False, [[1, 2]], [5]),
+        ("# Directed graph: x\n# FromNodeId\tToNodeId\n1\t2\n", True, [[1, 2]], [0]),
+        ('Source,Target,Type,timeset\n1,2,Directed,"<[2004.0, 2008.0]>"\n', True, [[1, 2]], [2004]),
+    ],
+)
+def test_what_konect_snap_and_gephi_declare(read, text, directed, edges, times):
+    history = read(text)
+    assert (history.directed, pairs(history), history.times.tolist()) == (directed, edges, times)
 
 
 def test_every_row_is_accounted_for(read):

@@ -13,8 +13,22 @@ def timed(*times):
     [
         *(
             (day, "2021-01-14")
-            for day in ("2021/1/14", "14.01.2021", "14/1/2021", "1/14/2021", "Jan 14, 2021")
+            for day in (
+                "2021/1/14",
+                "14.01.2021",
+                "14/1/2021",
+                "1/14/2021",
+                "Jan 14, 2021",
+                "1/14/21",
+                "14-Jan-21",
+                "January 14th, 2021",
+            )
         ),
+        ("Thu Jan 14 10:00:00 +0100 2021", "2021-01-14T09:00"),
+        ("1/14/2021, 1:05:00 PM", "2021-01-14T13:05"),
+        ("14/1/65", "1965-01-14"),
+        ("0800-12-25", "0800-12-25"),
+        ("2021-01-14T10:00:00.123456789", "2021-01-14T10:00:00.123456789"),
         ("2021-03", "2021-03-01"),
         ("Jan 2021", "2021-01-01"),
         ("1/14/2021 1:05 pm", "2021-01-14T13:05"),
@@ -65,7 +79,7 @@ def test_numbers(read, texts, expected):
     [
         (["01/02/2020", "03/04/2020"], "day first or month first"),
         (["13/02/2020", "14/02/2020", "02/15/2020"], "line 4 .* cannot be read"),
-        (["1/13/20"], "line 2 .* four-digit years"),
+        (["1/2/20"], "--day-first or --month-first"),
         (["1", "2", "soon"], "line 4 .* cannot be read"),
         (["inf"], "line 2 .* cannot be read"),
         (["980", "1.050"], "line 3 .* thousands or have decimals"),
@@ -105,7 +119,7 @@ def test_gaps_and_conflicts_in_node_times_are_counted(read):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"nodes": "01,5\n02,6\n"}, "nodes.csv dates none of the vertices"),
+        ({"nodes": "01,5\n02,6\n"}, "nodes.csv has none of the vertices"),
         ({"nodes": "id,x,y\n1,2,3\n"}, "nodes.csv.*Pass --node-time-column"),
         ({"nodes": "id,rating\n1,2\n"}, "nodes.csv.*Pass --node-time-column"),
         ({"nodes": "id,year\n1,2\n,3\n"}, "nodes.csv, line 3 .* label is empty"),
@@ -115,3 +129,49 @@ def test_gaps_and_conflicts_in_node_times_are_counted(read):
 def test_refused_node_times(read, options, message):
     with pytest.raises(ng.InputError, match=message):
         read("1,2\n", **options)
+
+
+@pytest.mark.parametrize(("day_first", "expected"), [(True, "2020-02-01"), (False, "2020-01-02")])
+def test_day_or_month_first_can_be_given(read, day_first, expected):
+    assert read(timed("01/02/2020"), day_first=day_first).times[0] == np.datetime64(expected)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["160000000000000000{}", "1600000000.00000000{}", "160000000000000000{}.0"]
+)
+def test_no_false_ties(read, pattern):
+    history = read(timed(*map(pattern.format, (2, 1, 3))))
+    assert history.labels[history.edges[:, 0]].tolist() == [1, 0, 2]
+    assert np.diff(history.times).astype(int).tolist() == [1, 1]
+
+
+def test_no_false_ties_between_kinds_of_time(read):
+    late = 1_600_000_000_000_000_001
+    assert read(timed(late, late + 1), nodes="0,5.0\n").times.tolist() == [late, late + 1]
+    assert ng.History.from_edges([(0, 1), (1, 2)], [late, np.nan]).times.tolist() == [late]
+    with pytest.raises(ng.InputError, match="cannot be kept exactly"):
+        read(timed("2020-01-01 00:00:00.000000001"), nodes="0,1585-01-01\n")
+
+
+def test_dates_without_marks(read):
+    assert read("1 2 20210114\n").times[0] == np.datetime64("2021-01-14")
+
+
+def test_arrows_from_old_to_new_are_found(read):
+    edges, years = "1,2\n1,3\n2,3\n2,4\n1,4\n", "1,2001\n2,2002\n3,2003\n4,2004\n"
+    assert "--directed --source 2 --target 1" in read(edges, nodes=years).provenance.description[-1]
+    with pytest.raises(ng.InputError, match=r"100%.* reverse them, pass --source 2 --target 1"):
+        ng.fit(read(edges, nodes=years, directed=True), "power")
+    turned = read(edges, nodes=years, directed=True, source=2, target=1)
+    assert ng.fit(turned, "uniform").data.n_scored == 5
+    assert "reverse" not in " ".join(turned.provenance.description)
+
+
+def test_attributes_alone(read, tmp_path):
+    (path := tmp_path / "more.csv").write_text("id,Age,Town\n1,30,Delft\n2,,Gent\n2,41,Ieper\n")
+    history = read("from,to,time\n1,2,5\n", node_attributes=path)
+    assert history.node_times.tolist() == [5, 5]
+    assert {k: v.tolist() for k, v in history.attributes.items()} == {
+        "age": [30, 41],
+        "town": ["Delft", None],
+    }

@@ -147,7 +147,7 @@ def test_an_impossible_choice_did_not_converge():
         (lambda: ng.fit(snapshot([]), "power"), "it has no edges"),
         (lambda: ng.fit(from_rows(EXAMPLE), "powr"), "expected one of uniform, linear, power"),
         (lambda: ng.fit(from_rows(EXAMPLE), "power", delta=1), "no parameter 'delta'"),
-        (lambda: ng.fit("edges.csv", "power"), "netgrow.read"),
+        (lambda: ng.fit("edges.csv", "power"), "no such file"),
     ],
 )
 def test_what_cannot_be_fitted_is_refused(call, message):

@@ -229,7 +229,7 @@ def test_an_impossible_step_is_named(step, cause):
         (lambda: BA(10**6).grow(10**9), "GB of memory"),
         (lambda: BA(2, -1.5).grow(9, start=snapshot(KITE)), "delta must be at least -1"),
         (lambda: BA(2).grow(9, start=from_rows([(0, 1, 0)], True)), "undirected model"),
-        (lambda: BA(2).grow(9, start=KITE), "expected a History"),
+        (lambda: BA(2).grow(9, start=KITE), "History.from_edges"),
     ],
 )
 def test_impossible_requests_are_refused(call, message):

@@ -13,7 +13,9 @@ from netgrow.core.text import counted
 
 if TYPE_CHECKING:
     from netgrow.core.provenance import Provenance
-    from netgrow.files.sheets import Sheet
+    from netgrow.files.output.writing import Content
+
+_START_OPTIONS = [*reading.NETWORK, reading.ENCODING]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -23,9 +25,9 @@ class Grown:
     provenance: "Provenance"
     size: str
     fields: dict[str, Any]
-    sheet: "Sheet"
+    content: "Content"
     start: "Provenance | None" = None
-    other_files: dict[Path, "Sheet"] = dataclasses.field(default_factory=dict)
+    other_files: dict[Path, "Content"] = dataclasses.field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
 
@@ -54,8 +56,8 @@ def grower(model: type) -> Grower:
         metavar="FILE",
         help="Also write each vertex's label, time and attributes.",
     )
-    start = _start("A network to continue, read as the next six options say.")
-    return Grower([nodes, steps, start, *reading.NETWORK, node_output], _network)
+    start = _start("A network to continue. The options below say how to read it.")
+    return Grower([nodes, steps, start, *_START_OPTIONS, node_output], _network)
 
 
 def _count(*flags: str, help: str) -> click.Option:
@@ -81,14 +83,14 @@ def _network(
     node_output: Path | None,
     **values: Any,
 ) -> Grown:
-    from netgrow.files import sheets
+    from netgrow.files.output import sheets
 
     _require_one("--nodes", nodes, steps)
-    options, first, notes = reading.take(values, reading.NETWORK), None, []
+    options, first, notes = reading.take(values, _START_OPTIONS), None, []
     if start is None:
         reading.refuse(options, "without --start")
     else:
-        first = reading.read_network(start, options | {"directed": model.is_directed})
+        first = reading.read_network(start, options, model)
         source = first.provenance
         if source.n_undated or source.n_undated_nodes:
             notes.append(
@@ -98,11 +100,6 @@ def _network(
     history = model.grow(nodes, steps=steps, start=first, rng=seed)
     if node_output:
         notes.append(f"The vertices were written to {node_output}.")
-    elif history.attributes:
-        notes.append(
-            f"The vertices' attributes ({', '.join(history.attributes)}) were not written; "
-            "pass --node-output FILE to keep them."
-        )
     fields = {
         "nodes": history.n_nodes,
         "edges": history.n_edges,
@@ -114,7 +111,7 @@ def _network(
         history.provenance,
         f"{_vertices(history.n_nodes)}, {counted(history.n_edges, 'edge')}",
         fields,
-        sheets.of_edges(history),
+        history,
         first.provenance if first else None,
         {node_output: sheets.of_nodes(history)} if node_output else {},
         tuple(notes),
@@ -128,7 +125,8 @@ def _vertices(n: int) -> str:
 def _text(
     model: "ng.Simon", seed: int | None, *, tokens: int | None, steps: int | None, start: str | None
 ) -> Grown:
-    from netgrow.files import sheets, words
+    from netgrow.files import words
+    from netgrow.files.output import sheets
 
     _require_one("--tokens", tokens, steps)
     first = None if start is None else words.read_words(start)
@@ -143,7 +141,7 @@ def _text(
 
 
 def _population(model: "ng.MultiplicativeGrowth", seed: int | None, *, horizon: float) -> Grown:
-    from netgrow.files import sheets
+    from netgrow.files.output import sheets
 
     population = model.grow(horizon, rng=seed)
     n_born, n_alive = len(population.births), int(population.is_alive().sum())

@@ -19,7 +19,7 @@ Verb = Callable[..., "Result"]
 
 def reads_file(*more: click.Option) -> Callable[[Verb], click.Command]:
     """Make a command of a verb that takes a file and its reading options: a network's and more."""
-    offered = [reading.DIRECTION, *reading.NETWORK, *more]
+    offered = [reading.DIRECTION, *reading.NETWORK, reading.ENCODING, *more]
 
     def decorate(verb: Verb) -> click.Command:
         @functools.wraps(verb)
@@ -31,6 +31,12 @@ def reads_file(*more: click.Option) -> Callable[[Verb], click.Command]:
         return click.command(params=[click.Argument(["file"]), *offered])(json_option(command))
 
     return decorate
+
+
+@reads_file()
+def info(file: str, options: reading.Given) -> "Result":
+    """Say how FILE is read, and what it holds."""
+    return ng.info(reading.read_network(file, options))
 
 
 @reads_file()

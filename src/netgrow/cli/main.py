@@ -31,6 +31,7 @@ for command in (
     inference.analyze,
     inference.compare,
     inference.fit,
+    inference.info,
     demo.demo,
     catalogue.models,
     simulation.simulate,

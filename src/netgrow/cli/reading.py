@@ -28,9 +28,16 @@ NETWORK = [
         ["--node-times"], metavar="FILE", help="A table of the vertices' times and attributes."
     ),
     click.Option(["--node-time-column"], metavar="COLUMN", help="The times in that table."),
+    click.Option(["--node-attributes"], metavar="FILE", help="A table of attributes alone."),
+    click.Option(
+        ["--day-first/--month-first"], default=None, help="How to read a date like 01/02/2021."
+    ),
 ]
+ENCODING = click.Option(
+    ["--encoding"], metavar="NAME", help="That of a text in neither Unicode nor Windows-1252."
+)
 COLUMN = click.Option(["--column"], metavar="COLUMN", help="The sizes, for multiplicative-growth.")
-
+_OPPOSITES = {"directed": "undirected", "day_first": "month-first"}
 
 Given = dict[str, Any]
 
@@ -44,33 +51,35 @@ def take(values: dict[str, Any], options: Iterable[click.Option]) -> Given:
 def refuse(given: Given, situation: str) -> None:
     """Stop at any option, since it would have no effect."""
     for name, value in given.items():
-        flag = "undirected" if value is False else name.replace("_", "-")
+        flag = _OPPOSITES[name] if value is False else name.replace("_", "-")
         raise click.UsageError(f"--{flag} does not apply {situation}; leave it out.")
 
 
-def read_network(file: str, given: Given) -> "ng.History":
-    """Read a network."""
+def read_network(file: str, given: Given, model: Any = None) -> "ng.History":
+    """Read a network, for a model if one is given."""
+    from netgrow.files import reading
+
     options = dict(given)
     if options.pop("no_time", False):
         if "time" in options:
             raise click.UsageError("Give --time or --no-time, not both.")
         options["time"] = False
-    return ng.read(file, **options)
+    return reading.read_for(model, file, **options)
 
 
 def read_for(target: Any, file: str, given: Given) -> "ng.History | ng.Tokens | Sample":
     """Read what a rule or a class of model is fitted to: a text, sizes or a network."""
-    from netgrow.files import reading, values, words
+    from netgrow.files import values, words
+
+    def refuse_all_but(*options: click.Option, situation: str) -> None:
+        names = [option.name for option in options]
+        refuse({name: value for name, value in given.items() if name not in names}, situation)
 
     if target is ng.Simon:
-        refuse(given, f"to a text, which {target.name} reads")
-        return words.read_words(file)
+        refuse_all_but(ENCODING, situation=f"to a text, which {target.name} reads")
+        return words.read_words(file, **given)
     if target is ng.MultiplicativeGrowth:
-        others = {name: value for name, value in given.items() if name != COLUMN.name}
-        refuse(others, f"to a list of sizes, which {target.name} reads")
+        refuse_all_but(ENCODING, COLUMN, situation=f"to a list of sizes, which {target.name} reads")
         return values.read_values(file, **given)
-    refuse({name: value for name, value in given.items() if name == COLUMN.name}, "to a network")
-    if getattr(target, "DIRECTED", False):
-        reason = f"They are taken as directed, because {target.name} is a directed model."
-        given = given | {"default_direction": reading.Direction(True, reason)}
-    return read_network(file, given)
+    refuse_all_but(ENCODING, DIRECTION, *NETWORK, situation="to a network")
+    return read_network(file, given, target)

@@ -1,5 +1,6 @@
-"""Names for the array types that cross between layers."""
+"""Names for the array types that cross between layers, and how long arrays are split."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,3 +12,8 @@ Offsets = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Array = NDArray[Any]
+
+
+def blocks(n_rows: int) -> Iterator[slice]:
+    """Split rows, so that NumPy's temporary arrays stay in the cache."""
+    return (slice(first, first + 2**16) for first in range(0, n_rows, 2**16))

@@ -1,30 +1,35 @@
 """When each vertex and edge arrives, given rows in any order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from netgrow.core.arrays import Array, Floats, Vertices
+from netgrow.core.arrays import Array, Vertices, blocks
 from netgrow.core.errors import InputError
 from netgrow.core.times import Times
 
 NO_TARGET = -1
 
 
+class NodeRows(NamedTuple):
+    """Rows that name a vertex each, perhaps one several times, and may date or describe it."""
+
+    vertices: Array
+    times: Times | None = None
+    attributes: Mapping[str, Array] = {}
+
+
 class Rows(NamedTuple):
     """Input rows, with vertices as positions in the sorted ``labels``.
 
-    A row whose target is `NO_TARGET` only declares its source. ``node_times`` dates the
-    vertices ``dated_nodes``, which may repeat, and ``attributes`` holds numbers for them.
+    A row whose target is `NO_TARGET` only declares its source. Ordering uses ``ends`` up.
     """
 
     labels: Array
-    ends: Array
+    ends: Vertices
     times: Times | None
-    dated_nodes: Array
-    node_times: Times | None
-    attributes: Mapping[str, Floats] = {}
+    nodes: Sequence[NodeRows] = ()
 
 
 class Ordered(NamedTuple):
@@ -34,7 +39,7 @@ class Ordered(NamedTuple):
     node_times: Array
     edges: Vertices
     times: Array
-    attributes: dict[str, Floats]
+    attributes: dict[str, Array]
     counts: dict[str, Any]
 
 
@@ -44,62 +49,110 @@ def order_by_arrival(rows: Rows) -> Ordered:
     A vertex arrives at its own time or with the earliest row that names it, whichever is
     first. Where only vertices have times, an edge arrives with its later end.
     """
-    dtype = _common_type([times for times in (rows.times, rows.node_times) if times is not None])
+    dated = [part for part in rows.nodes if part.times is not None]
+    given = [rows.times, *(part.times for part in dated)]
+    dtype = _common_type([times for times in given if times is not None])
     never = np.inf if dtype.kind == "f" else np.iinfo(np.int64).max
     tick_type = np.float64 if dtype.kind == "f" else np.int64
 
-    def ticks(times: Times) -> Array:
-        return np.where(np.ma.getmaskarray(times), never, times.data.astype(dtype).view(tick_type))
+    def ticks(times: Any) -> Array:
+        values: Array = times.data.astype(dtype, copy=False).view(tick_type)
+        return np.where(times.mask, never, values) if np.ma.is_masked(times) else values
 
-    is_edge = rows.ends[:, 1] != NO_TARGET
-    sources, targets = rows.ends[:, 0], np.where(is_edge, rows.ends[:, 1], rows.ends[:, 0])
-    own, n_conflicting = np.full(len(rows.labels), never, tick_type), 0
-    if rows.node_times is not None:
-        given = ticks(rows.node_times)
-        np.minimum.at(own, rows.dated_nodes, given)
-        differs = (given != own[rows.dated_nodes]) & (given != never)
-        n_conflicting = len(np.unique(rows.dated_nodes[differs]))
-    elif rows.times is None:
-        own[:] = 0
+    sources, targets = rows.ends.T
+    if n_declarations := int(np.count_nonzero(targets == NO_TARGET)):
+        targets = np.where(targets == NO_TARGET, sources, targets)
+    own = np.full(len(rows.labels), never if dated or rows.times is not None else 0, tick_type)
+    n_conflicting = 0
+    for part in dated:
+        np.minimum.at(own, part.vertices, theirs := ticks(part.times))
+        differs = (theirs != own[part.vertices]) & (theirs != never)
+        n_conflicting += len(np.unique(part.vertices[differs]))
 
     arrivals = own.copy()
-    if rows.times is None:
-        times = np.maximum(own[sources], own[targets])
-    else:
-        times = ticks(rows.times)
-        np.minimum.at(arrivals, sources, times)
-        np.minimum.at(arrivals, targets, times)
+    times = np.maximum(own[sources], own[targets]) if rows.times is None else ticks(rows.times)
+    for block in blocks(len(times)) if rows.times is not None else ():
+        for ends in sources, targets:
+            np.minimum.at(arrivals, ends[block].astype(np.intp), times[block])
 
     nodes = np.argsort(arrivals, kind="stable")[: np.count_nonzero(arrivals != never)]
     numbers = np.zeros(len(rows.labels), np.int32)
     numbers[nodes] = np.arange(len(nodes))
-    kept = np.flatnonzero(is_edge & (times != never))
-    kept = kept[np.argsort(times[kept], kind="stable")]
+    ends, n_rows = rows.ends, len(times)
+    if not (is_kept := (rows.ends[:, 1] != NO_TARGET) & (times != never)).all():
+        ends, times = ends.compress(is_kept, axis=0), times[is_kept]
+    order, times = _in_order(times)
+    if order is not None:  # each row, as one 64-bit number, takes the place of its position
+        ends = _replaced(order, ends.view(np.int64).ravel()).view(np.int32).reshape(-1, 2)
+    edges = _replaced(ends, numbers)
     counts = {
-        "n_undated": int(is_edge.sum()) - len(kept),
-        "n_declarations": int((~is_edge).sum()),
+        "n_undated": n_rows - n_declarations - len(times),
+        "n_declarations": n_declarations,
         "n_undated_nodes": len(rows.labels) - len(nodes),
         "n_backdated_nodes": int(((arrivals < own) & (own != never)).sum()),
         "n_conflicting_nodes": n_conflicting,
     }
-    edges = numbers.take(rows.ends.take(kept, axis=0))
-    attributes = {name: _by_vertex(rows, values)[nodes] for name, values in rows.attributes.items()}
-    node_times, times = arrivals[nodes].view(dtype), times[kept].view(dtype)
-    return Ordered(rows.labels[nodes], node_times, edges, times, attributes, counts)
+    attributes = {
+        name: _by_vertex(len(rows.labels), part.vertices, values)[nodes]
+        for part in rows.nodes
+        for name, values in part.attributes.items()
+    }
+    node_times = arrivals[nodes].view(dtype)
+    return Ordered(rows.labels[nodes], node_times, edges, times.view(dtype), attributes, counts)
 
 
-def _by_vertex(rows: Rows, values: Floats) -> Floats:
-    """Return each vertex's value, or NaN if its rows give none or disagree."""
-    low, high = np.full((2, len(rows.labels)), np.nan)
-    np.fmin.at(low, rows.dated_nodes, values)
-    np.fmax.at(high, rows.dated_nodes, values)
-    return np.where(low == high, low, np.nan)
+def _replaced(positions: Array, values: Array) -> Array:
+    """Return ``values[positions]`` in the memory of the positions."""
+    for block in blocks(len(positions)):
+        positions[block] = values.take(positions[block])
+    return positions
+
+
+def _in_order(times: Array) -> tuple[Array | None, Array]:
+    """Return the stable order of times, or None if they are in it, and the times in order."""
+    if (times[1:] >= times[:-1]).all():
+        return None, times
+    n_bits, first = len(times).bit_length(), times.min()
+    if times.dtype.kind == "f" or (int(times.max()) - int(first)).bit_length() + n_bits > 63:
+        return (order := np.argsort(times, kind="stable")), times[order]
+    keys = times - first  # sorting values is several times quicker than sorting positions
+    keys <<= n_bits
+    keys |= np.arange(len(times), dtype=np.uint32 if n_bits <= 32 else np.int64)
+    keys.sort()
+    order = keys & (2**n_bits - 1)
+    keys >>= n_bits
+    keys += first
+    return order, keys
+
+
+def _by_vertex(n_labels: int, vertices: Array, values: Array) -> Array:
+    """Return each vertex's value: NaN, or None among texts, if its rows give none or disagree."""
+    unknown = None if values.dtype == object else np.nan
+    is_known = values != unknown if unknown is None else ~np.isnan(values)
+    vertices, values = vertices[is_known], values[is_known]
+    result = np.full(n_labels, unknown, values.dtype)
+    result[vertices] = values
+    result[vertices[result[vertices] != values]] = unknown
+    return result
 
 
 def _common_type(times: list[Times]) -> np.dtype:
+    """Return the type that holds all the times without rounding any."""
+    times = [array for array in times if array.count()] or times[:1]
     if len({array.dtype.kind == "M" for array in times}) > 1:
         raise InputError(
             "the times of edges and of vertices must be both numbers or both dates; "
             "convert one, or leave the edges' times out with --no-time"
         )
-    return np.result_type(*(array.dtype for array in times)) if times else np.dtype(np.int64)
+    kinds: list[np.dtype] = list(dict.fromkeys(array.dtype for array in times))
+    if len(kinds) < 2:
+        return kinds[0] if kinds else np.dtype(np.int64)
+    with np.errstate(invalid="ignore"):
+        for kind in np.result_type(*kinds), *kinds:
+            known = (array.compressed() for array in times)
+            if all(np.array_equal(x.astype(kind).astype(x.dtype), x) for x in known):
+                return kind
+    raise InputError(
+        "the times of edges and of vertices cannot be kept exactly in one unit; "
+        "write both with the same precision"
+    )

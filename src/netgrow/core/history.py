@@ -3,18 +3,21 @@
 import dataclasses
 import functools
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from netgrow.core import labels as labelling
 from netgrow.core.arrays import Array, Floats, Vertices
-from netgrow.core.arrivals import Rows, order_by_arrival
+from netgrow.core.arrivals import NodeRows, Rows, order_by_arrival
 from netgrow.core.errors import InputError
 from netgrow.core.parameters import whole_number
 from netgrow.core.provenance import Provenance
 from netgrow.core.times import as_time, as_times
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class Timeline(NamedTuple):
@@ -27,6 +30,16 @@ class Timeline(NamedTuple):
 def _frozen(array: Array) -> Array:
     array.flags.writeable = False
     return array
+
+
+def _as_attribute(values: Any) -> Array:
+    if getattr(values, "dtype", None) != np.float64:
+        items = np.array(values, object).ravel().tolist()
+        if any(isinstance(item, str) for item in items):
+            if not all(isinstance(x, str) or str(x) in ("None", "nan", "<NA>") for x in items):
+                raise TypeError
+            return np.array([x if isinstance(x, str) else None for x in items], object)
+    return np.array(values, np.float64)
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -51,7 +64,7 @@ class History:
     provenance: Provenance
     _timeline: Timeline | Callable[[], Timeline]  # simulated times are computed on demand
     _labels: Array | None = None  # None when each vertex is labelled by its number
-    _attributes: dict[str, Floats] = dataclasses.field(default_factory=dict)
+    _attributes: dict[str, Array] = dataclasses.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         _frozen(self.edges)
@@ -99,18 +112,24 @@ class History:
                 f"got {edge_times.size}"
             )
         arrivals = as_times(list(dated.values())) if dated else None
-        rows = Rows(labels, ends.reshape(-1, 2), edge_times, dated_nodes, arrivals)
+        rows = Rows(
+            labels,
+            ends.astype(np.int32).reshape(-1, 2),
+            edge_times,
+            [NodeRows(dated_nodes, arrivals)],
+        )
         return cls.from_rows(rows, directed=directed, provenance=Provenance())
 
     @classmethod
     def from_rows(cls, rows: Rows, *, directed: bool, provenance: Provenance) -> "History":
         """Build a history from rows whose labels are already indexed."""
         ordered = order_by_arrival(rows)
+        counts = {name: getattr(provenance, name) + n for name, n in ordered.counts.items()}
         return cls(
             ordered.edges,
             len(ordered.labels),
             bool(directed),
-            dataclasses.replace(provenance, **ordered.counts),
+            dataclasses.replace(provenance, **counts),
             Timeline(ordered.times, ordered.node_times),
             ordered.labels,
             ordered.attributes,
@@ -148,22 +167,22 @@ class History:
         return _frozen(np.arange(self.n_nodes) if self._labels is None else self._labels)
 
     @property
-    def attributes(self) -> dict[str, Floats]:
-        """Numbers for each vertex, such as ``"fitness"``, by name; NaN where unknown."""
+    def attributes(self) -> dict[str, Array]:
+        """Numbers or texts for each vertex, by name: NaN or None where one is unknown."""
         return {name: _frozen(values) for name, values in self._attributes.items()}
 
-    def with_attributes(self, **attributes: ArrayLike | Mapping[Any, float]) -> "History":
-        """Return this history with numbers for its vertices: in their order, or by label."""
+    def with_attributes(self, /, **attributes: ArrayLike | Mapping[Any, Any]) -> "History":
+        """Return this history with numbers or texts for its vertices: in order, or by label."""
         arrays = {}
         for name, values in attributes.items():
             if hasattr(values, "items"):
                 by_label = dict(values.items())
                 values = [by_label.get(label, np.nan) for label in self.labels.tolist()]
             try:
-                arrays[name] = np.array(values, np.float64).reshape(self.n_nodes)
+                arrays[name] = _as_attribute(values).reshape(self.n_nodes)
             except (TypeError, ValueError):
                 raise InputError(
-                    f"{name} must hold a number for each of the {self.n_nodes:,} vertices"
+                    f"{name} must hold a number or a text for each of the {self.n_nodes:,} vertices"
                 ) from None
         return dataclasses.replace(self, _attributes=self._attributes | arrays)
 
@@ -221,10 +240,47 @@ class History:
         """Return a longer history that begins with this one, labelling the new vertices."""
         labels = None if self._labels is None else labelling.extend(self._labels, n_nodes)
         attributes = {
-            name: np.pad(values, (0, n_nodes - self.n_nodes), constant_values=np.nan)
+            name: np.append(values, np.full(n_nodes - self.n_nodes, None).astype(values.dtype))
             for name, values in self._attributes.items()
         }
         return History(edges, n_nodes, self.directed, provenance, timeline, labels, attributes)
+
+    def to_polars(self, rows: Literal["edges", "nodes"] = "edges") -> "pl.DataFrame":
+        """Return a frame of ``source``, ``target`` and ``time``, or one of the vertices.
+
+        After the edges comes a row with no target for each vertex that no edge dates.
+        """
+        from netgrow.core import exports
+
+        return exports.to_polars(self, rows)
+
+    def to_pandas(self, rows: Literal["edges", "nodes"] = "edges") -> Any:
+        """Return `to_polars` as a pandas frame, with the direction in its ``attrs``."""
+        from netgrow.core import exports
+
+        return exports.to_pandas(self, rows)
+
+    def to_networkx(self) -> Any:
+        """Return a graph whose vertices and edges have a ``time``: a multigraph if it must be."""
+        from netgrow.core import exports
+
+        return exports.to_networkx(self)
+
+    def to_igraph(self) -> Any:
+        """Return a graph whose vertices and edges have a ``time``, with the labels in ``name``."""
+        from netgrow.core import exports
+
+        return exports.to_igraph(self)
+
+    def to_scipy(self, values: Literal["count", "time"] = "count") -> Any:
+        """Return the adjacency matrix, whose rows and columns are in the order of `labels`.
+
+        Counts of edges make a CSR array. Times make a COO array with an entry for each edge,
+        repeats included. It is symmetric if the history is undirected, and a loop counts once.
+        """
+        from netgrow.core import exports
+
+        return exports.to_scipy(self, values)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A copy's arrays are writable, so its cached ones are dropped and frozen anew on use.
@@ -242,34 +298,33 @@ class History:
             return False
         if self._attributes.keys() != other._attributes.keys():
             return False
-        for name, values in self._attributes.items():
-            theirs = other._attributes[name][np.argsort(other.labels)]
-            if not np.array_equal(values[np.argsort(self.labels)], theirs, equal_nan=True):
-                return False
-        if np.array_equal(self.edges, other.edges) and np.array_equal(self.labels, other.labels):
+        ours, theirs = self.labels, other.labels
+        if ours.dtype != theirs.dtype:  # 7 and "7" are one label, as in any file
+            ours, theirs = (np.array(list(map(str, x)), object) for x in (ours, theirs))
+        is_aligned = np.array_equal(self.edges, other.edges) and np.array_equal(ours, theirs)
+        if is_aligned and not self._attributes:
             return True
-        return all(map(np.array_equal, self._canonical(), other._canonical()))
+        pairs = zip(self._canonical(ours), other._canonical(theirs), strict=True)
+        return all(np.array_equal(a, b, equal_nan=a.dtype == b.dtype == float) for a, b in pairs)
 
-    def _canonical(self) -> tuple[Array, Array, Array]:
-        """Return labels, arrivals and edges in an order that ties cannot change."""
-        by_label = np.argsort(self.labels)
+    def _canonical(self, labels: Array) -> list[Array]:
+        """Return the edges and the vertices' columns in an order that ties cannot change."""
+        by_label = np.argsort(labels)
         ends = np.argsort(by_label)[self.edges]
         ends = ends if self.directed else np.sort(ends, axis=1)
         by_time = np.lexsort((ends[:, 1], ends[:, 0], self.times))
-        return self.labels[by_label], self.node_times[by_label], ends[by_time]
+        columns = (
+            labels,
+            self.node_times,
+            *map(self._attributes.__getitem__, sorted(self._attributes)),
+        )
+        return [ends[by_time], *(column[by_label] for column in columns)]
 
     def __hash__(self) -> int:
-        return hash((self.directed, self.degrees()[np.argsort(self.labels)].tobytes()))
+        # The sum is the same in any order of vertices, and whether labels are numbers or text.
+        degrees = zip(map(str, self.labels.tolist()), self.degrees().tolist(), strict=True)
+        return hash((self.directed, sum(map(hash, degrees))))
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return f"<History: {self.n_nodes:,} vertices, {self.n_edges:,} {kind} edges>"
-
-
-def require_history(value: object) -> None:
-    """Raise unless a value is a `History`."""
-    if not isinstance(value, History):
-        raise InputError(
-            f"expected a History, got {type(value).__name__}; "
-            "make one with netgrow.read or History.from_edges"
-        )

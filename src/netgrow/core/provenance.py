@@ -3,6 +3,8 @@
 import dataclasses
 from typing import Any
 
+from netgrow.core.errors import InputError
+
 
 @dataclasses.dataclass(frozen=True)
 class Provenance:
@@ -26,6 +28,8 @@ class Provenance:
         Vertices dated after their first edge, which arrive with that edge.
     n_conflicting_nodes
         Vertices given several different times, which arrive at the earliest.
+    objection
+        Why nothing should be fitted until the user has said how to read the data.
     """
 
     description: tuple[str, ...] = ()
@@ -36,3 +40,9 @@ class Provenance:
     n_undated_nodes: int = 0
     n_backdated_nodes: int = 0
     n_conflicting_nodes: int = 0
+    objection: str = ""
+
+    def require_no_objection(self) -> None:
+        """Raise if the data were probably read the wrong way."""
+        if self.objection:
+            raise InputError(self.objection)

@@ -5,6 +5,8 @@ import dataclasses
 import math
 from typing import Any
 
+import numpy as np
+
 from netgrow import __version__
 from netgrow.core.text import number
 
@@ -36,6 +38,8 @@ def strict(value: Any) -> Any:
         return {key: strict(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [strict(item) for item in value]
+    if isinstance(value, np.integer | np.floating):
+        value = value.item()
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     is_plain = value is None or isinstance(value, int | str)

@@ -1,8 +1,10 @@
 """Numbers, tables and paragraphs for a terminal."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 WIDTH = 88
 
@@ -16,6 +18,11 @@ def number(value: float, *, precision: float = math.nan) -> str:
     if not 0 < precision < math.inf:
         return f"{value:z.4g}"
     return f"{value:z,.{min(max(1 - math.floor(math.log10(precision)), 0), 9)}f}"
+
+
+def moment(time: Any) -> str:
+    """Write a time as it was given, but a date without the digits that are all zero."""
+    return re.sub(r"\.0+$", "", str(time)).replace("T", " ")
 
 
 def counted(n: int, singular: str, plural: str | None = None) -> str:

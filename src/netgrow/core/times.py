@@ -19,6 +19,8 @@ def as_times(values: ArrayLike) -> Times:
     if np.ma.is_masked(values):
         return np.ma.masked_where(np.ma.getmask(values), as_times(np.ma.getdata(values)))
     array = np.asarray(values)
+    if array.dtype.kind == "f" and not hasattr(values, "dtype") and (abs(array) > 2**53).any():
+        array = np.array(values, dtype=object)  # one NaN would round long integers
     if array.dtype.kind == "m":
         array = array / np.timedelta64(1, "s")
     if array.dtype.kind in "OUT":
@@ -64,6 +66,15 @@ def as_time(value: Any, *, like: Array) -> Any:
             return time.data[0]
     kind = "a date" if like.dtype.kind == "M" else "a number"
     raise InputError(f"the time must be {kind}, like this history's; got {value!r}")
+
+
+def distinct_times(edge_times: Array, node_times: Array) -> Array:
+    """Return the times of a timeline once each, in order."""
+
+    def distinct(ordered: Array) -> Array:
+        return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+    return distinct(np.sort(np.concatenate([distinct(edge_times), node_times]), kind="stable"))
 
 
 def following(node_times: Array, edge_times: Array, n_steps: int) -> Array:

@@ -9,8 +9,8 @@ import polars as pl
 from netgrow.core.arrays import Floats
 from netgrow.core.errors import InputError
 from netgrow.core.times import Times
-from netgrow.files import names, numbers, times
-from netgrow.files.table import Column, Table
+from netgrow.files import dates, names, numbers, times
+from netgrow.files.table import Column, Table, first_cells
 
 _TOTAL = r"(?i)^((grand )?totals?|sum):?$"
 
@@ -40,7 +40,7 @@ def find_ends(
             "it is not evident which columns hold the ends of an edge", "Pass --source and --target"
         )
     first, second = (spare.pop(0) if index is None else index for index in given)
-    if n_needed == 2 and not table.layout.header:
+    if n_needed == 2 and not table.header:
         _refuse_possible_header(table, table.column(first), table.column(second))
     return first, second
 
@@ -48,11 +48,12 @@ def find_ends(
 def _refuse_possible_header(table: Table, sources: pl.Series, targets: pl.Series) -> None:
     """Stop at a first row whose ends, unlike the others, are words or never recur."""
     ends = [sources[0], targets[0]]
-    if None in ends or not any(map(str.isalpha, ends[0])):
+    if not table.separator or None in ends or not any(map(str.isalpha, str(ends[0]))):
         return
-    rest = pl.concat([sources[1:], targets[1:]]).drop_nulls()
+    ends = list(map(str, ends))
+    rest = pl.concat([sources[1:].cast(pl.String), targets[1:].cast(pl.String)]).drop_nulls()
     is_above_numbers = len(rest) and rest.str.contains(r"^\d+$").all()
-    is_wordy = not any(map(str.isdigit, "".join(filter(None, table.cells.row(0)))))
+    is_wordy = not any(map(str.isdigit, "".join(map(str, table.cells.row(0)))))
     if is_above_numbers or (is_wordy and not rest.is_in(ends).any() and rest.is_duplicated().any()):
         raise table.question(
             f"its first row, {ends[0]!r} and {ends[1]!r}, could be a heading or an edge",
@@ -71,16 +72,16 @@ def _possible_vertices(table: Table, exclude: Collection[int | None]) -> list[in
         index
         for index in table.filled_columns()
         if index not in exclude
-        and table.keys[index] not in names.TIMES | names.WEIGHTS
-        and (table.keys[index] or not table.layout.header)
-        and not times.holds_dates(table.column(index))
+        and table.keys[index] not in names.TIMES | names.NOT_TIMES - set(names.VERTICES)
+        and (table.keys[index] or not table.header)
+        and not dates.holds_dates(table.column(index))
     ]
 
 
 def _has_other_names(table: Table, columns: list[int]) -> bool:
     """Tell whether a header leaves doubt that the first two are the ends, as in ``p1, p2, x``."""
     first, second = (table.keys[index] for index in columns[:2])
-    return bool(table.layout.header) and (first[:-1] != second[:-1])
+    return bool(table.header) and (first[:-1] != second[:-1])
 
 
 def find_vertex(table: Table, time: int | None) -> int:
@@ -96,49 +97,65 @@ def evident_times(table: Table, columns: Collection[int]) -> list[int]:
     found = [
         index
         for index in columns
-        if table.keys[index] in names.TIMES
-        or times.holds_dates(table.column(index))
-        or (not table.layout.header and times.holds_evident_numbers(table.column(index)))
+        if (table.keys[index] in names.TIMES and _is_filled(table, index))
+        or (table.keys[index] not in names.ENDINGS and dates.holds_dates(table.column(index)))
+        or (not table.header and times.holds_evident_numbers(table.column(index)))
     ]
-    return [index for index in found if not times.holds_clock_times(table.column(index))]
+    return [index for index in found if not dates.holds_clock_times(table.column(index))]
+
+
+def _is_filled(table: Table, index: int) -> bool:
+    """Tell whether a column named as a time counts: Gephi saves an empty one in every table."""
+    return table.column(index).count() > 0 or table.keys[index] not in names.INTERVALS
+
+
+def _starts_with_digits(column: pl.Series) -> bool:
+    return bool(first_cells(column).str.contains(r"^\W*\d|\d{4}").any())
 
 
 def possible_times(table: Table, columns: Collection[int]) -> list[int]:
     """Return those of some columns that nothing rules out as times."""
     filled = [index for index in table.filled_columns() if index in columns]
-    if not table.layout.header:
+    if not table.header:
         return filled
     return [
         index
         for index in filled
-        if table.keys[index] not in names.WEIGHTS
+        if table.keys[index] not in names.NOT_TIMES
         and (index or table.keys[index])  # not a data frame's row numbers
-        and (not table.keys[index] or table.column(index).str.contains(r"\d").any())
+        and (not table.keys[index] or _starts_with_digits(table.column(index)))
     ]
 
 
-def read_times(table: Table, index: int) -> Times:
+def read_times(table: Table, index: int, *, day_first: bool | None) -> Times:
     """Return a column's times, with the time of day if a column beside it holds that."""
-    table.require_field(index, "time")
     column = table.column(index)
     for part in _clock_parts(table, index):
-        column = column + (" " + part).fill_null("")
+        column = column.cast(pl.String) + (" " + part.cast(pl.String)).fill_null("")
+    if table.keys[index] in ("", "date") and (days := dates.from_digits(column)) is not None:
+        column = days
     _refuse_unclear(table, column, f"the time in {table.title(index)}")
     try:
-        values, unreadable = times.parse(column)
-    except times.AmbiguousDatesError:
+        values, unreadable = times.parse(column, day_first=day_first)
+    except dates.AmbiguousDatesError:
         raise InputError(
-            f"{table.path}: the dates in {table.title(index)}, such as {column.drop_nulls()[0]!r}, "
-            "could be day first or month first; write them as year-month-day"
+            f"{table.name}: the dates in {table.title(index)}, such as "
+            f"{first_cells(column, 1).item()!r}, could be day first or month first; "
+            "pass --day-first or --month-first"
+        ) from None
+    except times.FalseTiesError:
+        raise InputError(
+            f"{table.name}: the times in {table.title(index)} have more digits than can be kept; "
+            "write them as whole numbers of up to 18 digits"
         ) from None
     table.refuse_first(
         unreadable,
         f"the time in {table.title(index)} cannot be read; write the whole column as plain "
-        "numbers or as dates with four-digit years, such as 2024-01-31, leaving unknown ones empty",
+        "numbers or as dates in one spelling, such as 2024-01-31, leaving unknown ones empty",
     )
-    if not values.count():
+    if len(values) and not values.count():
         raise InputError(
-            f"{table.path}: {table.title(index)} holds no times; fill it in, remove it, "
+            f"{table.name}: {table.title(index)} holds no times; fill it in, remove it, "
             "or choose another column"
         )
     return values
@@ -146,6 +163,8 @@ def read_times(table: Table, index: int) -> Times:
 
 def read_numbers(table: Table, index: int) -> Floats:
     """Return a column's numbers, with NaN where one is unknown."""
+    if table.column(index).dtype.is_integer():
+        return table.column(index).cast(pl.Float64).to_numpy()
     written = numbers.without_missing(table.column(index))
     subject = f"the value in {table.title(index)}"
     if (column := numbers.ungrouped(written)).equals(written):
@@ -161,19 +180,21 @@ def read_numbers(table: Table, index: int) -> Floats:
 
 def refuse_total(table: Table) -> None:
     """Stop at a last row that is called a total, and is the sum of some column above it."""
-    if not table.cells.tail(1).transpose().to_series().str.contains(_TOTAL).any():
+    if not any(last.cast(pl.String).str.contains(_TOTAL).any() for last in table.cells.tail(1)):
         return
     for column in table.cells:
-        values = numbers.as_floats(numbers.ungrouped(column))
+        values = numbers.as_floats(numbers.ungrouped(column.cast(pl.String)))
         if values[-1] and math.isclose(values[-1], values[:-1].sum(), rel_tol=1e-3):
             is_last = pl.int_range(len(values), eager=True) == len(values) - 1
             table.refuse_first(is_last, "it is the total of the rows above; remove the line")
 
 
 def _refuse_unclear(table: Table, column: pl.Series, subject: str) -> None:
+    if column.dtype.is_numeric() or column.dtype.is_temporal():
+        return
     # Semicolons separate the fields where a point may group digits.
     table.refuse_first(
-        numbers.unclear(column, ",." if table.layout.separator == ";" else ","),
+        numbers.unclear(column.cast(pl.String), ",." if table.separator == ";" else ","),
         f"{subject} could be in thousands or have decimals; "
         "write it without digit grouping, or with one more decimal",
     )
@@ -182,11 +203,11 @@ def _refuse_unclear(table: Table, column: pl.Series, subject: str) -> None:
 def _clock_parts(table: Table, index: int) -> list[pl.Series]:
     """Return the columns that complete a column of bare dates."""
     column = table.column(index)
-    if not times.holds_dates(column) or column.str.contains(":", literal=True).any():
+    if not dates.holds_dates(column) or first_cells(column).str.contains(":").any():
         return []
-    for beside in {index - 1, index + 1}.intersection(range(table.layout.width)):
+    for beside in {index - 1, index + 1}.intersection(range(table.width)):
         is_named_otherwise = table.keys[beside] not in {"", *names.TIMES}
-        if not is_named_otherwise and times.holds_clock_times(clock := table.column(beside)):
+        if not is_named_otherwise and dates.holds_clock_times(clock := table.column(beside)):
             rest = table.cells.get_columns()[beside + 1 :]
-            return [clock, *itertools.takewhile(times.holds_clock_suffixes, rest)]
+            return [clock, *itertools.takewhile(dates.holds_clock_suffixes, rest)]
     return []

@@ -20,14 +20,18 @@ ENDS = [
     ("ego", "alter"),
     ("node1", "node2"),
     ("u", "v"),
+    ("start", "end"),
 ]
 VERTICES = ["id", "node", "vertex", "label", "name"]
+INTERVALS = {"timeset", "timeinterval", "interval"}  # Gephi's
 TIMES = {
     *("time", "timestamp", "date", "datetime", "year", "t", "ts", "step", "timestep", "when"),
-    *("unixtime", "unixtimestamp", "epoch", "created", "createdat"),
+    *("unixtime", "unixtimestamp", "epoch", "created", "createdat", "start", "onset", *INTERVALS),
 }
+ENDINGS = {"end", "stop", "terminus", "enddate", "endtime"}  # nothing is ever deleted
 FITNESS, SIZE = "fitness", "size"
 WEIGHTS = {"weight", "rating", "value", "count", "amount", "score", "sign", "type", FITNESS}
+NOT_TIMES = {*WEIGHTS, *VERTICES, *ENDINGS, "key", "networkxkey"}
 
 
 def key(name: str) -> str:

@@ -1,7 +1,6 @@
 """Read a column of numbers."""
 
 import os
-from pathlib import Path
 
 import numpy as np
 
@@ -10,10 +9,13 @@ from netgrow.core.errors import InputError
 from netgrow.core.provenance import Provenance
 from netgrow.core.sample import Sample
 from netgrow.files import columns, names
+from netgrow.files.sources.opening import Request, opened
 from netgrow.files.table import Column, Table
 
 
-def read_values(path: str | os.PathLike[str], *, column: Column | None = None) -> Sample:
+def read_values(
+    path: str | os.PathLike[str], *, column: Column | None = None, encoding: str | None = None
+) -> Sample:
     """Read a file with one number a line, or one column of a table.
 
     Empty cells are left out, and counted in the result's ``provenance.description``.
@@ -22,6 +24,8 @@ def read_values(path: str | os.PathLike[str], *, column: Column | None = None) -
     ----------
     column
         A name, or a position from 1. By default the only column, or the one named size.
+    encoding
+        That of a text in neither Unicode nor Windows-1252.
 
     Raises
     ------
@@ -29,16 +33,16 @@ def read_values(path: str | os.PathLike[str], *, column: Column | None = None) -
         If a cell is not a number, or the column is not evident.
     """
     progress.report("Reading")
-    table = Table.read(Path(path), [column, names.SIZE], "value")
-    columns.refuse_total(table)
-    index = _find_values(table) if column is None else table.find(column, "--column")
-    table.require_field(index, "value")
-    cells = columns.read_numbers(table, index)
+    with opened(path, Request("value", [column, names.SIZE], encoding)) as source:
+        table = source.table
+        columns.refuse_total(table)
+        index = _find_values(table) if column is None else table.find(column, "--column")
+        cells = columns.read_numbers(table, index)
     if not len(values := cells[~np.isnan(cells)]):
         raise InputError(f"{path}: {table.title(index)} is empty; fill it in, or choose another")
-    n_empty = len(cells) - len(values) + (table.n_empty_rows if table.layout.width == 1 else 0)
+    n_empty = len(cells) - len(values) + (table.n_empty_rows if table.width == 1 else 0)
     description = (
-        f"Read {path}: {table.describe()}.",
+        f"Read {table.name}: {table.description}.",
         f"The values are in {table.title(index)}"
         + (f"; left out {text.counted(n_empty, 'empty cell')}." if n_empty else "."),
     )

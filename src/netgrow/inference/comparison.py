@@ -9,8 +9,8 @@ from netgrow.core import text
 from netgrow.core.arrays import Floats
 from netgrow.core.data_summary import DataSummary
 from netgrow.core.errors import InputError
-from netgrow.core.history import History
 from netgrow.core.result import Result
+from netgrow.files import NetworkLike
 from netgrow.inference.fitting import Fit, fit_likelihood
 from netgrow.inference.held_out import HeldOut
 from netgrow.inference.maximize import FLAT
@@ -91,7 +91,7 @@ class Comparison(Result):
         return f"{self.data.summary()}\n\n{ranking}"
 
 
-def compare(history: History, rules: Iterable[RuleLike] | None = None) -> Comparison:
+def compare(history: NetworkLike, rules: Iterable[RuleLike] | None = None) -> Comparison:
     """Fit rules to a history and rank them by held-out gain.
 
     Each rule is fitted to the first 80% of the scored edges and predicts the rest. A

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from netgrow.core.arrays import Floats, Vertices
+from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.likelihood import Likelihood
 from netgrow.core.limits import require_room
@@ -15,7 +16,7 @@ from netgrow.core.parameters import parameter, whole_number
 from netgrow.kernels.erdos_renyi import draw_edges, n_slots
 from netgrow.models.base.graphs import start_graph
 from netgrow.models.base.model import binomial, log_trials
-from netgrow.models.base.network import NoLimitLawError, Outcomes
+from netgrow.models.base.network import Outcomes
 from netgrow.models.base.newcomers import NewcomerModel
 from netgrow.models.base.steps import Steps
 
@@ -50,7 +51,7 @@ class ErdosRenyi(NewcomerModel):
         from scipy import stats
 
         if n_nodes is None:
-            raise NoLimitLawError("degrees grow with the graph; give degree_law its n_nodes")
+            raise InputError("degrees grow with the graph; give degree_law its n_nodes")
         return stats.binom(whole_number("n_nodes", n_nodes, low=1) - 1, self.theta)
 
     @property

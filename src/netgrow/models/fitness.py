@@ -107,6 +107,8 @@ class Fitness(UndirectedAttachment):
             values[:] = self.fitness.law.isf(uniforms_by_step(key, 0, n_nodes, FITNESS_INDEX))
             np.maximum(values, 1e-300, out=values)
         known = graph.attributes.get("fitness", values[:0])[:n_nodes]
+        if known.dtype == object:
+            raise InputError("the attribute fitness must hold numbers, not text")
         np.copyto(values[: len(known)], known, where=~np.isnan(known))
         if not (is_valid := np.isfinite(values) & (values > 0)).all():
             vertex = int(np.argmin(is_valid))

@@ -8,6 +8,7 @@ from netgrow.core.errors import InputError
 from netgrow.core.history import History, Timeline
 from netgrow.core.provenance import Provenance
 from netgrow.core.seeds import Rng, seeding
+from netgrow.files import NetworkLike
 from netgrow.kernels import replay as kernel
 from netgrow.kernels.jit import uncached
 from netgrow.kernels.philox import Stream
@@ -15,7 +16,7 @@ from netgrow.rules import RuleLike, as_rule
 from netgrow.rules.events import Events
 
 
-def replay(history: History, rule: RuleLike, *, rng: Rng = None) -> History:
+def replay(history: NetworkLike, rule: RuleLike, *, rng: Rng = None) -> History:
     """Regrow a history on its own schedule, with a rule making every choice.
 
     It keeps the vertices and their arrivals, the edges that are conditioned on, each set
@@ -30,6 +31,7 @@ def replay(history: History, rule: RuleLike, *, rng: Rng = None) -> History:
     <History: 100 vertices, 197 undirected edges>
     """
     rule, events, seeds = as_rule(rule), Events.of(history), seeding(rng)
+    history = events.history
     urn, graph = rule.urn(events), kernel.new_regrown(events.table)
     is_ours = type(urn).__module__.startswith(kernels.__name__)
     draw = kernel.replay if is_ours else uncached(kernel.replay)

@@ -4,8 +4,8 @@ import dataclasses
 from typing import Any
 
 from netgrow.core import text
-from netgrow.core.history import History
 from netgrow.core.result import Result
+from netgrow.files import NetworkLike
 from netgrow.inference.comparison import Comparison, compare
 from netgrow.report.verdict import verdict
 
@@ -27,7 +27,7 @@ class Analysis(Result):
         return f"{self.comparison.summary()}\n\n{text.section('Verdict', *blocks)}"
 
 
-def analyze(history: History) -> Analysis:
+def analyze(history: NetworkLike) -> Analysis:
     """Rank the growth rules on a history, and say in plain words what was found.
 
     Examples

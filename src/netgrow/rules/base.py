@@ -4,10 +4,10 @@ import abc
 import dataclasses
 from collections.abc import Mapping, Sequence
 
-from netgrow.core.history import History
 from netgrow.core.likelihood import Likelihood, Region
 from netgrow.core.parameters import Parameterized
 from netgrow.core.result import Estimate
+from netgrow.files import NetworkLike
 from netgrow.kernels.events import LogWeights
 from netgrow.kernels.urn import Urn
 from netgrow.rules.events import Events, Scores
@@ -42,7 +42,7 @@ class Rule(Parameterized, abc.ABC):
         """Return the log-probability of each event."""
         return events.score(self.weigh(events))
 
-    def log_likelihood(self, history: History) -> float:
+    def log_likelihood(self, history: NetworkLike) -> float:
         """Return the choice likelihood of a history: who was chosen, given the schedule."""
         return self.score(Events.of(history)).total()
 

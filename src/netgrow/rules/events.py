@@ -10,7 +10,8 @@ from netgrow.core.arrays import Array, Floats, Vertices
 from netgrow.core.data_summary import DataSummary
 from netgrow.core.derived import Deriving
 from netgrow.core.errors import InputError
-from netgrow.core.history import History, require_history
+from netgrow.core.history import History, Timeline
+from netgrow.files import NetworkLike, as_history
 from netgrow.kernels import events as kernels
 from netgrow.kernels import sets
 from netgrow.kernels.events import EventTable, LogWeights
@@ -54,9 +55,9 @@ class Events(Deriving):
     n_repeats: int = 0
 
     @classmethod
-    def of(cls, history: History) -> "Events":
+    def of(cls, history: NetworkLike) -> "Events":
         """Return the events of the choice likelihood, which leaves out loops and repeats."""
-        require_history(history)
+        history = as_history(history)
         edges, times = history.edges, history.times
         loops = edges[:, 0] == edges[:, 1]
         repeats = kernels.find_repeats(edges, history.n_nodes, directed=history.directed)
@@ -73,6 +74,12 @@ class Events(Deriving):
     def n_scored(self) -> int:
         """The number of edges in events."""
         return len(self.table.targets) + len(self.table.pairs)
+
+    def simple_history(self) -> History:
+        """Return the history without its loops and repeats."""
+        times = np.repeat(self.times, np.diff(self.table.batch_edges))
+        timeline = Timeline(times, self.history.node_times)
+        return dataclasses.replace(self.history, edges=self.table.edges, _timeline=timeline)
 
     def scored_before(self) -> Array:
         """Return the number of scored edges before each batch, and after the last."""
@@ -108,6 +115,7 @@ class Events(Deriving):
 
     def require_choices(self) -> None:
         """Raise unless there is something to score."""
+        self.history.provenance.require_no_objection()
         if self.n_scored:
             return
         cause = (

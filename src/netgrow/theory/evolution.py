@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from netgrow.core.errors import InputError
-from netgrow.core.history import History, require_history
+from netgrow.core.history import History
 from netgrow.core.result import Result
 from netgrow.core.seeds import Rng, seeding
+from netgrow.files import NetworkLike, as_history
 from netgrow.models.base.graphs import start_graph
 from netgrow.models.base.network import NetworkModel
 from netgrow.models.erdos_renyi import ErdosRenyi
@@ -50,7 +51,7 @@ class EvolutionTest(Result):
 
 def is_evolution_map(
     mapping: Scheme | NetworkModel | Callable[[History], History],
-    graphs: Iterable[History] | None = None,
+    graphs: Iterable[NetworkLike] | None = None,
     *,
     n_repeats: int = 20,
     rng: Rng = None,
@@ -79,11 +80,12 @@ def is_evolution_map(
     elif isinstance(mapping, NetworkModel):
         directed = mapping.is_directed
     n_trials, refusal = 0, InputError("give at least one graph to try")
-    for graph in _simple_graphs(n_nodes, directed, generator) if graphs is None else graphs:
+    for graph in (
+        _simple_graphs(n_nodes, directed, generator) if graphs is None else map(as_history, graphs)
+    ):
         try:
             for _ in range(n_repeats):
-                image, n_trials = apply(graph), n_trials + 1
-                require_history(image)
+                image, n_trials = as_history(apply(graph)), n_trials + 1
                 if not keeps(graph, image):
                     return EvolutionTest(n_trials, (graph, image))
         except InputError as error:

@@ -9,9 +9,9 @@ import numpy as np
 from netgrow.core import text
 from netgrow.core.arrays import Array, Floats
 from netgrow.core.errors import InputError
-from netgrow.core.history import History, require_history
 from netgrow.core.parameters import whole_number
 from netgrow.core.result import Result
+from netgrow.files import NetworkLike, as_history
 
 _SPAN = 10  # the diagnosis uses the last growth of the vertices by this factor
 _LEAST_SPAN, _FEWEST_EDGES = 2, 100
@@ -48,7 +48,7 @@ class GrowthPath(Result):
     def fields(self) -> dict[str, Any]:
         """Return what `to_dict` holds besides the version."""
         return {
-            "times": self.times.tolist(),
+            "times": list(self.times),
             "nodes": self.n_nodes.tolist(),
             "edges": self.n_edges.tolist(),
             "density": self.density.tolist(),
@@ -61,7 +61,7 @@ class GrowthPath(Result):
         """Return the path and the diagnosis as text."""
         columns = self.times, self.n_nodes, self.n_edges, self.density, self.degree_laws
         rows = [
-            (str(time), f"{n:,}", f"{n_edges:,}", text.number(density), f"{len(law) - 1:,}")
+            (text.moment(time), f"{n:,}", f"{n_edges:,}", text.number(density), f"{len(law) - 1:,}")
             for time, n, n_edges, density, law in zip(*columns, strict=True)
         ]
         meaning = {
@@ -82,7 +82,7 @@ class GrowthPath(Result):
 
 
 def growth_path(
-    history: History, *, n_points: int = 20, kind: Literal["total", "in", "out"] = "total"
+    history: NetworkLike, *, n_points: int = 20, kind: Literal["total", "in", "out"] = "total"
 ) -> GrowthPath:
     """Follow a history's density and degree law, and say whether it looks sparse.
 
@@ -97,7 +97,7 @@ def growth_path(
     >>> ng.growth_path(ng.ErdosRenyi(0.01).grow(10_000, rng=1)).is_sparse
     False
     """
-    require_history(history)
+    history = as_history(history)
     if not history.n_nodes or history.last_time == history.node_times[0]:
         raise InputError("a history with one time has no path; use its density and degree_law")
 

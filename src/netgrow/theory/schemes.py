@@ -8,10 +8,11 @@ import numpy as np
 
 from netgrow.core.arrays import Floats
 from netgrow.core.errors import InputError
-from netgrow.core.history import History, require_history
+from netgrow.core.history import History
 from netgrow.core.parameters import whole_number
 from netgrow.core.provenance import Provenance
 from netgrow.core.seeds import Rng, seeding
+from netgrow.files import NetworkLike, as_history
 from netgrow.models.base.network import NetworkModel, TooManyOutcomesError
 
 
@@ -39,7 +40,7 @@ class Scheme:
     def __matmul__(self, earlier: "Scheme") -> "Scheme":
         return earlier.then(self)
 
-    def __call__(self, graph: History | None = None, *, rng: Rng = None) -> History:
+    def __call__(self, graph: NetworkLike | None = None, *, rng: Rng = None) -> History:
         """Apply the scheme to a graph, by default the first model's start."""
         graph, seeds = self._start(graph), seeding(rng)
         for model, n_nodes in zip(self.models, self.sizes[1:], strict=True):
@@ -47,12 +48,12 @@ class Scheme:
         source = Provenance((f"Grown by {self}.",), {"scheme": repr(self)}, seeds.seed)
         return dataclasses.replace(graph, provenance=source)
 
-    def step_log_likelihoods(self, history: History, *, given: Any = None) -> Floats:
+    def step_log_likelihoods(self, history: NetworkLike, *, given: Any = None) -> Floats:
         """Return the terms of the product formula, each under the model that made its step.
 
         ``given`` is a time or a start graph, and by default the arrival of vertex n.
         """
-        require_history(history)
+        history = as_history(history, model=self.models[0])
         if history.n_nodes < self.sizes[-1]:
             raise InputError(
                 f"the scheme ends with {self.sizes[-1]:,} vertices; got {history.n_nodes:,}"
@@ -65,11 +66,11 @@ class Scheme:
         legs = zip(self.models, states[1:], starts, strict=True)
         return np.concatenate([m.step_log_likelihoods(end, given=t) for m, end, t in legs])
 
-    def log_likelihood(self, history: History, *, given: Any = None) -> float:
+    def log_likelihood(self, history: NetworkLike, *, given: Any = None) -> float:
         """Return the log-probability that the scheme took a history from n vertices to N."""
         return float(self.step_log_likelihoods(history, given=given).sum())
 
-    def law(self, graph: History | None = None, *, most: int = 20_000) -> dict[History, float]:
+    def law(self, graph: NetworkLike | None = None, *, most: int = 20_000) -> dict[History, float]:
         """Return the probability of each history that the scheme can make of a tiny graph.
 
         It raises an `InputError` once it has listed ``most`` of them along the way.
@@ -88,9 +89,9 @@ class Scheme:
                     raise TooManyOutcomesError("the scheme has too many outcomes to list")
         return law
 
-    def _start(self, graph: History | None) -> History:
+    def _start(self, graph: NetworkLike | None) -> History:
         graph = self.models[0].default_start() if graph is None else graph
-        require_history(graph)
+        graph = as_history(graph, model=self.models[0])
         if graph.n_nodes != self.sizes[0]:
             raise InputError(
                 f"the scheme takes a graph of {self.sizes[0]:,} vertices; got {graph.n_nodes:,}"

@@ -11,10 +11,11 @@ import numpy as np
 
 from netgrow.core.arrays import Floats, Offsets
 from netgrow.core.errors import InputError
-from netgrow.core.history import History, require_history
+from netgrow.core.history import History
 from netgrow.core.likelihood import Likelihood
 from netgrow.core.parameters import whole_number
 from netgrow.core.seeds import Rng, Seeding, seeding
+from netgrow.files import NetworkLike, as_history
 from netgrow.models.base.graphs import Edges, with_step
 from netgrow.models.base.model import Model
 from netgrow.models.base.steps import ImpossibleStepError, Steps
@@ -26,10 +27,6 @@ Outcomes = Iterable[tuple[Edges, int]]  # a step's edges, and the vertices after
 
 class TooManyOutcomesError(InputError):
     """A law has too many outcomes to list."""
-
-
-class NoLimitLawError(InputError):
-    """Theory gives no limit law for a model's degrees."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,7 +50,7 @@ class NetworkModel(Model):
         n_nodes: int | None = None,
         *,
         steps: int | None = None,
-        start: History | None = None,
+        start: NetworkLike | None = None,
         rng: Rng = None,
     ) -> History:
         """Grow a network.
@@ -72,7 +69,9 @@ class NetworkModel(Model):
         """
         if (n_nodes is None) == (steps is None):
             raise InputError("give either the number of vertices or the number of steps")
-        start = self.default_start() if start is None else self._checked(start)
+        start = (
+            self.default_start() if start is None else self._checked(as_history(start, model=self))
+        )
         if steps is not None:
             steps = whole_number("steps", steps)
             n_nodes = start.n_nodes + steps
@@ -83,25 +82,28 @@ class NetworkModel(Model):
             )
         return self._grow(start, n_nodes, steps, seeding(rng))
 
-    def step_log_likelihoods(self, data: History, *, given: Any = None, **options: Any) -> Floats:
+    def step_log_likelihoods(
+        self, data: NetworkLike, *, given: Any = None, **options: Any
+    ) -> Floats:
         """Return each step's log-probability, given the graph before it.
 
         Each time after ``given`` is one step. ``given`` is a time or a start graph, and by
         default the history's first time. From the first step of a kind that the model never
         makes, every term is -inf.
         """
-        steps = self._steps(data, given)
+        steps = self._steps(as_history(data, model=self), given)
         self._checked(steps.start)
         terms, possible = np.full(len(steps), -np.inf), steps.head(self._first_fault(steps)[0])
         if len(possible):
             terms[: len(possible)] = self._score(possible, **options)
         return terms
 
-    def step_law(self, graph: History, *, most: int = 20_000) -> dict[History, float]:
+    def step_law(self, graph: NetworkLike, *, most: int = 20_000) -> dict[History, float]:
         """Return the probability of each graph that one step can make of a small one.
 
         It raises an `InputError` if there are over ``most`` candidates.
         """
+        graph = as_history(graph, model=self)
         outcomes = list(itertools.islice(self._outcomes(self._checked(graph)), most + 1))
         if len(outcomes) > most:
             raise TooManyOutcomesError("a step has too many outcomes to list; use a smaller graph")
@@ -112,18 +114,18 @@ class NetworkModel(Model):
 
     def degree_law(self) -> Any:
         """Return the limit law of degrees, which behaves like a SciPy distribution."""
-        raise NoLimitLawError(f"no limit law is known for {self}; use a grown history's degree_law")
+        raise InputError(f"no limit law is known for {self}; use a grown history's degree_law")
 
     @property
     def exponent(self) -> float:
         """The exponent of `degree_law`'s tail: inf if lighter than a power, NaN if unknown."""
         try:
             return float(getattr(self.degree_law(), "exponent", math.inf))
-        except NoLimitLawError:
+        except InputError:  # no law, or none that can be computed at these values
             return math.nan
 
     @classmethod
-    def likelihood(cls, data: History, *, given: Any = None, **settings: Any) -> Likelihood:
+    def likelihood(cls, data: NetworkLike, *, given: Any = None, **settings: Any) -> Likelihood:
         """Return the likelihood to fit, or raise at the first step that no parameter allows."""
         steps = cls._steps(data, given)
         if not len(steps):
@@ -140,15 +142,15 @@ class NetworkModel(Model):
         return model._likelihood(steps, settings)
 
     @classmethod
-    def _steps(cls, history: History, given: Any) -> Steps:
-        require_history(history)
+    def _steps(cls, history: NetworkLike, given: Any) -> Steps:
+        history = as_history(history, model=cls)
+        history.provenance.require_no_objection()
         if history.n_nodes == 0:
             raise InputError("the history has no vertices")
         return Steps.of(history, given)
 
     def _checked(self, start: History) -> History:
         """Return a start graph, or raise if this model cannot continue it."""
-        require_history(start)
         if start.directed != self.is_directed:
             kind = "directed" if self.is_directed else "undirected"
             article = "a" if self.is_directed else "an"

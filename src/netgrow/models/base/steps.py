@@ -1,6 +1,7 @@
 """A history read as a start graph and the steps after it, one for each time."""
 
 import dataclasses
+import datetime
 import functools
 from typing import Any
 
@@ -11,6 +12,8 @@ from netgrow.core.data_summary import DataSummary
 from netgrow.core.derived import Deriving
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
+from netgrow.core.times import distinct_times
+from netgrow.files import as_history
 from netgrow.kernels.events import find_repeats
 
 
@@ -41,8 +44,7 @@ class Steps(Deriving):
         """Split a history after a time or a start graph; by default, after its first time."""
         start = _start_graph(history, given)
         edge_times, arrivals = history.times[start.n_edges :], history.node_times[start.n_nodes :]
-        both = np.concatenate([_distinct(edge_times), arrivals])
-        times = _distinct(np.sort(both, kind="stable"))
+        times = distinct_times(edge_times, arrivals)
         offsets = np.append(np.searchsorted(edge_times, times), len(edge_times))
         n_before = start.n_nodes + np.append(np.searchsorted(arrivals, times), len(arrivals))
         return cls(history, start, times, offsets, n_before)
@@ -126,13 +128,10 @@ class Steps(Deriving):
         )
 
 
-def _distinct(ordered: Array) -> Array:
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
-
-
 def _start_graph(history: History, given: Any) -> History:
-    if not isinstance(given, History):
+    if given is None or np.isscalar(given) or isinstance(given, datetime.date | datetime.timedelta):
         return history.until(history.node_times[0] if given is None else given)
+    given = as_history(given)
     start = history.until(given.last_time) if given.n_nodes else None
     if start is None or dataclasses.replace(start, _attributes=given.attributes) != given:
         raise InputError("given must be a time, or the history as it stood at some time")

@@ -1,4 +1,4 @@
-"""Where a table starts in a text file, and what separates its columns."""
+"""Where a table starts in a text file, and whether its first row is a header."""
 
 import collections
 import csv
@@ -9,13 +9,14 @@ from typing import NamedTuple
 from netgrow.files import names
 from netgrow.files.numbers import MISSING
 
-# In order of preference: a semicolon file may have decimal commas, and any may have spaces.
+# In order of preference, where several split a file equally well.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
 # A rule drawn under a header, or the fence around a pasted table.
 DECORATION = r"```.*|[-+=|:,; \t]{0,20}---[-+=|:,; \t]*"
 
 _LONGEST_TITLE = 20  # lines
+_SNIFFED_LINES, _SNIFFED_CHARACTERS = 100, 20_000
 _NUMBER = re.compile(r"[-+.\d]+")
 _NUMBER_OR_DATE = re.compile(r"[-+]?\.?\d[\d.,:/ +TZeE-]*|(?=.*\b\d\d?\b)(?=.*\b\d{4}\b).*")
 _VALUE = re.compile(r"(?i)^\W{0,2}(\d|inf(inity)?$)|\d\.\d")  # a faulty one is no heading
@@ -81,8 +82,12 @@ def _filled_and_content(lines: Sequence[str]) -> tuple[dict[int, str], dict[int,
         for index, line in enumerate(lines)
         if line.strip() and not re.fullmatch(DECORATION, line)
     }
-    content = {i: line for i, line in filled.items() if line.lstrip()[0] not in "#%"} or filled
-    return filled, content
+    return filled, {i: line for i, line in filled.items() if not is_comment(line)} or filled
+
+
+def is_comment(line: str) -> bool:
+    """Tell whether a line starts as a comment does."""
+    return line.lstrip().startswith(("#", "%"))
 
 
 def _split(line: str, separator: str) -> Cells:
@@ -98,17 +103,26 @@ def _usual_width(rows: list[Cells]) -> int:
 
 
 def _choose_separator(lines: list[str], known: set[str]) -> str:
+    """Return the separator of aligned numbers or of a familiar header, or else CleverCSV's."""
     body = "\n".join(lines[1:])
     # Among lines with as many tabs each, two tabs in a row enclose an empty field.
     is_padded = "\t\t" in body and len({line.count("\t") for line in lines}) > 1
-    if re.fullmatch(r"[-+.\deE\s]+", body) and (is_padded or re.search(r"\d +[-+.\d]", body)):
-        return " "  # numbers aligned by any mix of spaces and tabs
+    is_numeric = re.fullmatch(r"[-+.,\deE\s]+", body) and not re.search(r",\S*,|,\s|\s,", body)
+    if is_numeric and (is_padded or re.search(r"\d +[-+.\d]", body)):
+        return " "  # any mix of spaces and tabs
     splits = {s: sum(len(_split(line, s)) > 1 for line in lines) for s in SEPARATORS}
     usual = [s for s in SEPARATORS if 2 * splits[s] > len(lines)]
-    top = lines[:_LONGEST_TITLE]
-    # A column may hold lists, as in "a;b", so a header's separator comes first.
-    headed = (s for s in usual if any(_is_plain_header(line, s, known) for line in top))
-    return next(headed, usual[0] if usual else max(splits, key=splits.__getitem__))
+    for separator in usual:
+        if any(_is_plain_header(line, separator, known) for line in lines[:_LONGEST_TITLE]):
+            return separator
+    # Names and dates hold spaces, so spaces separate only where nothing else does.
+    if len(rivals := [s for s in usual if s != " "] or usual) > 1:
+        import clevercsv  # slow to import
+
+        sample = "\n".join(lines[-_SNIFFED_LINES:])[:_SNIFFED_CHARACTERS]
+        dialect = clevercsv.Detector().detect(sample, delimiters=rivals)
+        rivals = [dialect.delimiter] if dialect and dialect.delimiter in rivals else rivals
+    return rivals[0] if rivals else max(splits, key=splits.__getitem__)
 
 
 def _is_plain_header(line: str, separator: str, known: set[str]) -> bool:

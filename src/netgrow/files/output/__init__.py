@@ -1,0 +1,1 @@
+"""What is written, in each format, and how a file comes to appear whole."""

@@ -1,0 +1,228 @@
+"""One small network, as other programs save it or hold it in memory."""
+
+import datetime
+import io
+
+import igraph
+import networkx as nx
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import xlsxwriter
+from hypothesis import given
+from scipy import io as scipy_io
+from scipy import sparse
+
+import netgrow as ng
+from histories import odd_histories
+
+LATE = 1_600_000_000_000_000_000
+ROWS = [
+    ("007", "7", LATE + 2),
+    ("NA", "a&é <b>", LATE + 1),
+    ("7", "NA", LATE + 3),
+    ("007", "7", LATE + 4),
+]
+COLUMNS = ["source", "target", "time"]
+
+
+def expected(directed):
+    return ng.History.from_edges([row[:2] for row in ROWS], [row[2] for row in ROWS], directed)
+
+
+def in_networkx(directed, time=int):
+    graph = nx.MultiDiGraph() if directed else nx.MultiGraph()
+    graph.add_edges_from((u, v, {"time": time(t), "weight": 2001}) for u, v, t in ROWS)
+    return graph
+
+
+def in_igraph(directed, time=int):
+    rows = [(u, v, time(t)) for u, v, t in ROWS]
+    return igraph.Graph.TupleList(rows, directed, edge_attrs="time")
+
+
+SAVERS = {
+    "graphml": lambda directed, path: nx.write_graphml(in_networkx(directed), path),
+    "gml": lambda directed, path: nx.write_gml(in_networkx(directed), path),
+    "gexf": lambda directed, path: nx.write_gexf(in_networkx(directed), path),
+    "net": lambda directed, path: nx.write_pajek(in_networkx(directed, str), path),
+    "igraph.graphml": lambda directed, path: in_igraph(directed, str).write_graphml(path),
+    "igraph.gml": lambda directed, path: in_igraph(directed, str).write_gml(path),
+}
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("name", SAVERS)
+def test_graph_files(tmp_path, name, directed):
+    SAVERS[name](directed, path := str(tmp_path / name))
+    assert ng.read(path) == expected(directed)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("make", [in_networkx, in_igraph])
+def test_graph_objects(make, directed):
+    assert ng.read(make(directed)) == expected(directed)
+
+
+def test_frames_and_plain_parquet(tmp_path):
+    frame = pl.DataFrame(ROWS, COLUMNS, orient="row")
+    frame.write_parquet(path := tmp_path / "e.parquet")
+    tables = frame, frame.lazy(), path, pd.DataFrame(ROWS), pd.DataFrame(ROWS, columns=COLUMNS)
+    for table in *tables, tables[-1].set_index("time"), tables[-1].astype("category"):
+        assert ng.read(table) == expected(False)
+
+
+def test_pandas_dates_and_gaps():
+    times = pd.to_datetime(["2021-01-14 10:00", None, "2021-01-15 10:00"]).tz_localize("Etc/GMT-1")
+    history = ng.read(pd.DataFrame({"u": [1, 2, 3], "v": [2, 3, None], "sent": times}))
+    assert history.labels.tolist() == [1, 2, 3]
+    assert history.times[0] == np.datetime64("2021-01-14T09:00")
+    assert (history.provenance.n_undated, history.provenance.n_declarations) == (1, 1)
+
+
+def workbook(**sheets):
+    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"default_date_format": "d/m/yy"}) as book:
+        for name, cells in sheets.items():
+            sheet = book.add_worksheet(name)
+            for corner, row in cells.items():
+                sheet.write_row(corner, row)
+    return buffer.getvalue()
+
+
+def test_workbooks(read, tmp_path):
+    day = datetime.date(2021, 2, 1)
+    edges = {
+        "B2": ["Letters"],
+        "B4": ["From", "To", "Date"],
+        "B5": ["007", 7, day],
+        "B7": ["NA", 7, day],
+    }
+    nodes = {"A1": ["id", "date"], "A2": [7, day - datetime.timedelta(1)]}
+    history = read(workbook(Notes={"A1": ["x"]}, Edges=edges, Nodes=nodes, Empty={}), name="e.xlsx")
+    assert history == ng.History.from_edges([("007", "7"), ("NA", "7")], [day, day])
+    path = tmp_path / "e.xlsx"
+    assert ng.read(path / "edges", node_times=path).node_times[0] == np.datetime64("2021-01-31")
+    with pytest.raises(ng.InputError, match="sheets 'A', 'B'"):
+        read(workbook(A=edges, B=edges))
+    with pytest.raises(ng.InputError, match=r"line 8 .* cannot be read"):
+        read(workbook(A=edges | {"B8": [1, 2, "soon"]}))
+    with pytest.raises(ng.InputError, match="reaches XFD1000000"):
+        read(workbook(A=edges | {"XFD1000000": [1]}))
+
+
+PAJEK = '*Vertices 3\n1 "a" [1-*]\n2 "b [9]" [2]\n\n3 "c" [2-3,7]\n'
+
+
+def test_pajek_times_and_empty_sections(read):
+    history = read(PAJEK + "*Arcs\n2 1 1 [4-5]\n3 1 [6]\n*Edges\n")
+    arrivals = {"a": 1, "b [9]": 2, "c": 2}
+    assert history == ng.History.from_edges(
+        [("b [9]", "a"), ("c", "a")], [4, 6], True, node_times=arrivals
+    )
+    assert not read(PAJEK + "*Edges\n2 1\n*Arcs\n").directed
+
+
+def test_pajek_partition(read):
+    net = '*Vertices 3\n1 "x"\n2 "x"\n3 "y"\n*Arcslist\n3 1 2\n'
+    history = read(net, nodes="*Vertices 3\r\n 1999\r\n 9999998\r\n 2001\r\n")
+    assert (history.labels.tolist(), history.node_times.tolist()) == ([1, 3], [1999, 2001])
+    with pytest.raises(ng.InputError, match="values for 2 vertices"):
+        read(net, nodes="*Vertices 2\n1\n2\n")
+
+
+GRAPHML = (
+    '<graphml><graph edgedefault="undirected"><node id="a"/><node id="b"/>{}</graph></graphml>'
+)
+EDGE = '<edge source="a" target="b"{}/>'
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (PAJEK + "*Arcs\n2 1\n*Edges\n1 3\n", {}, "both directed and undirected"),
+        (GRAPHML.format(EDGE.format(' directed="true"')), {}, "both directed and undirected"),
+        (GRAPHML.format(EDGE.format("")), {"directed": True}, "in no order"),
+        (
+            GRAPHML.format(f'<node id="c"><graph>{EDGE.format("")}</graph></node>'),
+            {},
+            "lists 1 edges",
+        ),
+        ("graph [ node [ id 1 ] edge [ source 1 target 1 flow 3 ] ]", {}, "--time .* --no-time"),
+    ],
+)
+def test_graphs_that_could_be_misread(read, text, options, message):
+    with pytest.raises(ng.InputError, match=message):
+        read(text, **options)
+
+
+def test_gephi_timestamps_and_spells(read):
+    history = read(
+        '<gexf xmlns="http://gexf.net/1.3" version="1.3"><graph mode="dynamic" timeformat="date" '
+        'defaultedgetype="directed"><nodes><node id="0" label="a" timestamp="2001-01-01"/>'
+        '<node id="1" label="b"/></nodes><edges><edge id="0" source="1" target="0"><spells>'
+        '<spell start="2002-03-04"/></spells></edge></edges></graph></gexf>'
+    )
+    arrivals = {"a": "2001-01-01"}
+    assert history == ng.History.from_edges([("b", "a")], ["2002-03-04"], True, node_times=arrivals)
+
+
+def test_a_vertex_year_counts_only_where_edges_have_no_time():
+    graph = nx.Graph([(0, 1)])
+    nx.set_node_attributes(graph, {0: 1980, 1: 1990}, "year")
+    assert ng.read(graph).times.tolist() == [1990]
+    assert ng.read(graph, time=False).node_times.tolist() == [0, 0]
+    graph.edges[0, 1]["time"] = 1_600_000_000
+    assert ng.read(graph).attributes["year"].tolist() == [1980, 1990]
+
+
+@pytest.mark.parametrize("symmetry", ["general", "symmetric"])
+def test_matrix_market(read, symmetry):
+    lower = sparse.coo_array(([2001.0, 2002.0], ([1, 2], [0, 2])), (4, 4))
+    scipy_io.mmwrite(buffer := io.BytesIO(), lower, symmetry=symmetry)
+    snapshot = ng.History.from_edges([(2, 1), (3, 3)], None, symmetry == "general", nodes=[4])
+    assert read(buffer.getvalue()) == read(buffer.getvalue()[1:]) == snapshot
+    assert read(buffer.getvalue(), time="value").times.tolist() == [2001, 2002]
+
+
+def test_sparse_matrices():
+    for graph in nx.karate_club_graph(), nx.gn_graph(20, seed=1):
+        matrix = nx.to_scipy_sparse_array(graph, weight=None)
+        history = ng.read(matrix)
+        assert history == ng.History.from_edges(graph.edges, None, graph.is_directed())
+        assert (history.to_scipy() != matrix).nnz == 0
+    stored_zero = sparse.csr_array(([0, 1], [1, 0], [0, 1, 2]))
+    assert ng.read(stored_zero).edges.tolist() == [[1, 0]]
+    assert ng.read(sparse.csr_array([[1, 1]])).labels.tolist() == ["L0", "R0", "R1"]
+
+
+@given(odd_histories())
+def test_objects_read_back(history):
+    assert ng.read(history.to_networkx()) == ng.read(history.to_igraph()) == history
+    assert ng.read(history.to_pandas(), node_times=history.to_pandas("nodes")) == history
+    frame, nodes = history.to_polars(), history.to_polars("nodes")
+    assert ng.read(frame, directed=history.directed, node_times=nodes) == history
+    if history.times.dtype.kind != "M":
+        options = {"labels": history.labels, "directed": history.directed, "node_times": nodes}
+        assert ng.read(history.to_scipy("time"), time="value", **options) == history
+
+
+def test_labels_that_are_not_numbers_or_text():
+    assert ng.read(nx.grid_2d_graph(1, 2)).labels.tolist() == ["(0, 0)", "(0, 1)"]
+    with pytest.raises(ng.InputError, match="read alike"):
+        ng.read(nx.Graph([(1, "1")]))
+
+
+@pytest.mark.parametrize("form", ["to_networkx", "to_igraph", "to_pandas", "to_polars"])
+def test_every_verb_takes_objects(form):
+    model = ng.Price(2, 0.4)
+    history = model.grow(300, rng=1)
+    other = getattr(history, form)()
+    assert model.log_likelihood(other) == pytest.approx(model.log_likelihood(history))
+    assert ng.fit(other, ng.Price).params["rho"].estimate == pytest.approx(
+        ng.fit(history, ng.Price).params["rho"].estimate
+    )
+    assert model.grow(310, start=other, rng=1).select(300) == history
+    assert ng.fit(other, "power").data.n_scored == ng.info(other).data.n_scored > 500
+    assert ng.replay(other, "uniform").n_nodes == ng.growth_path(other).n_nodes[-1] == 300
+    assert ng.analyze(other).comparison.data.n_nodes == 300
