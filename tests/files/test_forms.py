@@ -141,7 +141,11 @@ EDGE = '<edge source="a" target="b"{}/>'
     ("text", "options", "message"),
     [
         (PAJEK + "*Arcs\n2 1\n*Edges\n1 3\n", {}, "both directed and undirected"),
-        (GRAPHML.format(EDGE.format(' directed="true"')), {}, "both directed and undirected"),
+        (
+            GRAPHML.format(EDGE.format(' directed="true"') + EDGE.format("")),
+            {},
+            "both directed and undirected",
+        ),
         (GRAPHML.format(EDGE.format("")), {"directed": True}, "in no order"),
         (
             GRAPHML.format(f'<node id="c"><graph>{EDGE.format("")}</graph></node>'),
@@ -226,3 +230,93 @@ def test_every_verb_takes_objects(form):
     assert ng.fit(other, "power").data.n_scored == ng.info(other).data.n_scored > 500
     assert ng.replay(other, "uniform").n_nodes == ng.growth_path(other).n_nodes[-1] == 300
     assert ng.analyze(other).comparison.data.n_nodes == 300
+
+
+def graphml(keys, body, default="directed"):
+    return f'<graphml>{keys}<graph edgedefault="{default}">{body}</graph></graphml>'
+
+
+def gexf(edges, *, graph='defaultedgetype="directed"', xmlns="gexf.net/1.3", declared=""):
+    nodes = '<nodes><node id="a"/><node id="b"/></nodes>'
+    body = f"<graph {graph}>{declared}{nodes}<edges>{edges}</edges></graph>"
+    return f'<gexf xmlns="http://{xmlns}">{body}</gexf>'
+
+
+AB = '<node id="a"/><node id="b"/>'
+TIMED = AB + '<edge source="b" target="a"><data key="time">\n 5\n</data></edge>'
+ARC = '<edge source="b" target="a" {}/>'
+SHORT = '<attributes class="edge"><attribute id="0" title="time" type="short">{}</attribute>'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        graphml('<key id="time" for="all" attr.name="time" attr.type="int"/>', TIMED),
+        graphml('<key id="time"/><key id="d6" for="node" yfiles.type="nodegraphics"/>', TIMED),
+        graphml('<key id="time" for="edge"><default>5</default></key>', AB + ARC.format("")),
+        graphml('<key id="time"/>', TIMED.replace('"a">', '"a" directed="true">'), "undirected"),
+        gexf(ARC.format('start="5"'), xmlns="www.gexf.net/1.3"),
+        gexf(ARC.format('start="5"'), xmlns="gexf.net/1.2"),
+        gexf(ARC.format('timestamps="&lt;[5, 6]&gt;" type="directed"'), graph=""),
+        gexf(ARC.format(""), declared=SHORT.format("<default>5</default>") + "</attributes>"),
+        'graph [ Creator Gephi directed 1 node [ id "a" ] node [ id "b" ] '
+        'edge [ id 0 source "b" target "a" time 5 directed 1 ] ]',
+        '*Vertices 2\n\t1 "a"\n\t2 "b"\n*Arcs :1 "likes"\n\t2\t1\t1\t[5-*]\n',
+    ],
+)
+def test_other_programs_dialects(read, text):
+    assert read(text) == ng.History.from_edges([("b", "a")], [5], directed=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        graphml("", AB + ARC.format("") + ARC.format('directed="false"')),
+        gexf(ARC.format("") + ARC.format('type="undirected"')),
+        'graph [ node [ id "a" ] node [ id "b" ] edge [ source "b" target "a" directed 1 ] '
+        'edge [ source "b" target "a" directed 0 ] ]',
+    ],
+)
+def test_edges_of_both_kinds(read, text):
+    with pytest.raises(ng.InputError, match="both directed and undirected"):
+        read(text)
+    assert read(text, directed=False) == ng.History.from_edges([("a", "b")] * 2)
+
+
+@pytest.mark.parametrize("save", [nx.write_graphml, nx.write_gexf])
+def test_an_attribute_of_two_types(tmp_path, save):
+    save(nx.Graph([("a", "b", {"time": 3}), ("b", "c", {"time": 4.5})]), path := tmp_path / "e")
+    assert ng.read(path) == ng.History.from_edges([("a", "b"), ("b", "c")], [3, 4.5])
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        (f"graph [ node [ id {LATE + 1} ] node [ id {LATE + 2} ] ]", [LATE + 1, LATE + 2]),
+        ("graph [ ]", []),
+        ("*Vertices 2\n1 a[1]\n2 a[2]\n*Arcs\n2 1\n", ["a[1]", "a[2]"]),
+        (
+            graphml(
+                '<key id="k" for="node" attr.name="id"/>',
+                '<node id="a"><data key="k">x</data></node><node id="b"/>',
+            ),
+            ["a", "b"],
+        ),
+    ],
+)
+def test_graphs_labels(read, text, labels):
+    assert read(text).labels.tolist() == labels
+
+
+@pytest.mark.parametrize("name", ["SUID", "shared name", "Edge Id", "_nx_multiedge_key"])
+def test_a_programs_own_attributes_are_no_times(name):
+    assert ng.read(nx.Graph([(0, 1, {name: 1234})])).times.tolist() == [0]
+
+
+def test_a_graphs_guessed_encoding_is_reported(read):
+    history = read(graphml("", '<node id="José"/>').encode("cp1252"))
+    assert "--encoding" in history.provenance.description[0]
+
+
+def test_unknown_values_leave_a_matrix_symmetric():
+    assert not ng.read(sparse.csr_array([[0, np.nan], [np.nan, 0]])).directed

@@ -190,3 +190,10 @@ except ng.InputError as error:
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.stdout.startswith("cannot write"), done.stderr) == (True, "")
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
+
+
+@pytest.mark.parametrize("name", ["name", "label"])
+def test_graphml_keeps_numbers_as_labels_beside_names(tmp_path, name):
+    history = SPARSE.with_attributes(**{name: list("abcd")})
+    ng.write(history, path := tmp_path / "e.graphml")
+    assert ng.read(path) == history

@@ -7,6 +7,7 @@ import polars as pl
 from netgrow.files import numbers
 from netgrow.files.table import Decoder, first_cells
 
+OWN_GRAPH = '<graph id="netgrow"'  # marks GraphML whose ids are the labels, however they look
 _FLOAT = r"^-?(0|[1-9][0-9]*)(\.0|(\.[0-9]+)?[eE]\+[0-9]+)$"
 # A spreadsheet would run these. The apostrophes that they already have keep escaping reversible.
 _FORMULA = r"('*[-+=@])"

@@ -31,7 +31,6 @@ TIMES = {
 ENDINGS = {"end", "stop", "terminus", "enddate", "endtime"}  # nothing is ever deleted
 FITNESS, SIZE = "fitness", "size"
 WEIGHTS = {"weight", "rating", "value", "count", "amount", "score", "sign", "type", FITNESS}
-NOT_TIMES = {*WEIGHTS, *VERTICES, *ENDINGS, "key", "networkxkey"}
 
 
 def key(name: str) -> str:
@@ -40,4 +39,8 @@ def key(name: str) -> str:
     return re.sub(r"(?<=.)(node)?(id)?$", "", letters, count=1)
 
 
+# What Cytoscape, Gephi, Pajek and networkx add to each edge.
+_BOOKKEEPING = "SUID", "shared name", "Edge Id", "Edge Label", "edgewidth", "arrowsize", "key"
+_MULTIGRAPH_KEYS = "networkx_key", "_nx_multiedge_key"
+NOT_TIMES = {*WEIGHTS, *VERTICES, *ENDINGS, *map(key, _BOOKKEEPING + _MULTIGRAPH_KEYS)}
 KNOWN = {name for pair in ENDS for name in pair} | {*VERTICES, *TIMES, *WEIGHTS}

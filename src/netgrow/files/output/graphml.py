@@ -23,7 +23,7 @@ def write(history: History, stream: IO[bytes]) -> None:
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
         _key("e", "edge", "time", times),
         *(_key(f"v{i}", "node", *column) for i, column in enumerate(columns.items())),
-        f'<graph edgedefault="{"" if history.directed else "un"}directed">\n',
+        f'{labels.OWN_GRAPH} edgedefault="{"" if history.directed else "un"}directed">\n',
     ]
     stream.write("\n".join(lines).encode())
     for vertices, *values in zip(*map(parts, (ids, *columns.values())), strict=True):

@@ -4,6 +4,7 @@ Each text is first mended where its reader would lose digits, times or a directi
 """
 
 import contextlib
+import dataclasses
 import html
 import io
 import re
@@ -21,12 +22,22 @@ from netgrow.files import labels
 from netgrow.files.sources import graphs
 from netgrow.files.sources.decoding import Text
 from netgrow.files.sources.frames import as_column, table_of
-from netgrow.files.table import Source
+from netgrow.files.table import Declared, Source
+
+Attributes = dict[str, list[Any]]
 
 _BYTES_PER_BYTE = 12  # at the peak of reading GEXF
 _XML_START = r"(<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(\w+:)?"
-_XML_DECLARATION = re.compile(r"\A\s*(<\?xml.*?\?>)?", re.DOTALL)  # its encoding no longer holds
-_PAJEK_COUNT = re.compile(r"(?im)^\s*\*vertices\s+(\d+)")
+_XML_DECLARATION = re.compile(r"\A\s*(<\?xml.*?\?>)?", re.DOTALL)
+_GRAPHML_KEY = re.compile(r"(?s)<key(\s[^<]*?)(?:/>|>((?:(?!</?key\b).)*+)</key>)")
+_GML_VALUE = re.compile(
+    r'"[^"]*"|\b(?P<key>id|source|target)\s+(?P<id>"[^"]*"|[^\s\[\]]+)'
+    r"|(?<!\S)(?P<long>-?[\d.]{16,}+)(?!\S)"
+)
+_GEXF_EDGE_TYPE = re.compile(r"""<edge\b[^<>]*?\stype=(["'])(\w+)""")
+_GEXF_STARTS = "(?:timestamps?|intervals|startopen)="
+_NAMES = "name", "label", "id"
+_PAJEK_COUNT = re.compile(r"(?im)^\s*\*vertices\s+(\S+)")
 _PAJEK_MISSING = "9999998", "9999999"
 
 
@@ -42,7 +53,9 @@ def read_graph(text: Text) -> Source | None:
                 )
             require_room_to_read(name, _BYTES_PER_BYTE * text.content.size())
             with _refusing(name, kind):
-                return reader(name, text.read())
+                source = reader(name, text.read())
+            description = source.table.description + text.describe()
+            return source._replace(table=dataclasses.replace(source.table, description=description))
     return None
 
 
@@ -63,29 +76,76 @@ def _refusing(name: str, kind: str) -> Iterator[None]:
 
 
 def _graphml(name: str, text: str) -> Source:
-    # igraph holds every number as a float, and ignores the direction of single edges.
-    text = re.sub(r"""attr\.type=(["'])(int|long|float|double)\1""", 'attr.type="string"', text)
-    graph = _igraph("graphml", _XML_DECLARATION.sub("", text))
+    titles: dict[str, str] = {}
+
+    def as_text(key: re.Match[str]) -> str:
+        # igraph rounds numbers, skips keys for all, and refuses two of one name.
+        fields = _fields(key[1])
+        titles[alias := f"k{len(titles)}"] = html.unescape(fields.get("attr.name", fields["id"]))
+        return "".join(
+            f'<key id="{fields["id"]}" for="{owner}" attr.name="{alias}" attr.type="string">'
+            f"{key[2] or ''}</key>"
+            for owner in ("node", "edge")
+            if fields.get("for", "all") in (owner, "all") and "yfiles.type" not in fields
+        )
+
+    def titled(columns: Attributes) -> Attributes:
+        merged: Attributes = {}
+        for alias, values in columns.items():  # networkx writes a key for each type of value
+            earlier = merged.get(titles[alias], values)
+            merged[titles[alias]] = [a or b for a, b in zip(earlier, values, strict=True)]
+        return merged
+
+    text = _GRAPHML_KEY.sub(as_text, _bare_xml(text))
+    n_edges = len(re.findall(r"<(?:\w+:)?(?:hyper)?edge\s", text))
+    marks = re.findall(r"""<edge\b[^<>]*?\sdirected=["'](\w+)""", text)
+    # igraph ignores single edges' directions, and keeps their ends in order only if directed.
+    text, n_undirected = re.subn(r"(edgedefault=.)un", r"\1", text, count=1)
+    directed = _direction([mark in ("true", "1") for mark in marks], n_edges, not n_undirected)
+    graph = _igraph("graphml", text)
     edges, nodes = map(graphs.attributes_of_igraph, (graph.es, graph.vs))
-    edges.pop("id", None)
     ids = [label.replace("&#38;", "&") for label in nodes.pop("id", [])]  # left by libxml2
-    source = _source(name, "GraphML", ids, graph.get_edgelist(), edges, nodes, graph.is_directed())
-    _require_all(source, r"<(\w+:)?(hyper)?edge\s", re.sub(r"(?s)<!--.*?-->", "", text))
-    other = "false" if graph.is_directed() else "true"
-    is_mixed = re.search(rf"""<edge\s[^>]*\bdirected=["']{other}""", text)
-    return source._replace(directed="mixed", keeps_arrows=False) if is_mixed else source
+    edges.pop("id", None)
+    edges, nodes = titled(edges), titled(nodes)
+    if labels.OWN_GRAPH not in text:
+        ids = _named(ids, nodes)
+    _require_all(name, n_edges, graph.ecount())
+    return _source(name, "GraphML", ids, graph.get_edgelist(), edges, nodes, directed)
+
+
+def _bare_xml(text: str) -> str:
+    """Remove the comments, and the declaration, whose encoding no longer holds."""
+    return re.sub(r"(?s)<!--.*?(-->|\Z)", "", _XML_DECLARATION.sub("", text))
+
+
+def _fields(tag: str) -> dict[str, str]:
+    return {key: value for key, _, value in re.findall(r"""\s([\w.]+)\s*=\s*(["'])(.*?)\2""", tag)}
 
 
 def _gml(name: str, text: str) -> Source:
-    long_number = r'("[^"]*")|(?<!\bid )(?<!source )(?<!target )(?<!\S)(-?[\d.]{16,})(?!\S)'
-    graph = _igraph("gml", re.sub(long_number, lambda found: found[1] or f'"{found[2]}"', text))
+    serials: dict[str, int] = {}
+
+    def exact(found: re.Match[str]) -> str:
+        # igraph holds every number as a float, and takes no text for an id.
+        if found["id"]:
+            serial = serials.setdefault(found["id"].strip('"'), len(serials))
+            return f"{found['key']} {serial}"
+        return f'"{found["long"]}"' if found["long"] else found[0]
+
+    graph = _igraph("gml", _GML_VALUE.sub(exact, text.replace("Creator Gephi", "", 1)))
     edges, nodes = (
         {key: [_from_gml(value) for value in values] for key, values in columns.items()}
         for columns in map(graphs.attributes_of_igraph, (graph.es, graph.vs))
     )
-    ids = graphs.take_names(nodes, ["label"]) or nodes["id"]
-    nodes.pop("id", None)
-    return _source(name, "GML", ids, graph.get_edgelist(), edges, nodes, graph.is_directed())
+    spellings = dict(enumerate(map(_from_gml, serials)))
+    for key in nodes.keys() & {"id", "source", "target"}:
+        nodes[key] = list(map(spellings.get, nodes[key]))
+    edges.pop("id", None)
+    ids = nodes.pop("id", [])
+    ids = graphs.take_names(nodes, ["label"]) or _named(ids, nodes)
+    is_mixed = not {None, graph.is_directed()}.issuperset(edges.pop("directed", ()))
+    directed: Declared = "mixed" if is_mixed else graph.is_directed()
+    return _source(name, "GML", ids, graph.get_edgelist(), edges, nodes, directed)
 
 
 def _from_gml(value: Any) -> Any:
@@ -95,31 +155,30 @@ def _from_gml(value: Any) -> Any:
 
 
 def _pajek(name: str, text: str) -> Source:
-    text = re.sub(r"(?m)^[ \t]*(%.*)?$", "%", text.rstrip()) + "\n"  # an empty line would end it
+    text = re.sub(r"(?m)^[ \t]*+(%.*)?$", "%", text.rstrip()) + "\n"  # an empty line would end it
     if count := _PAJEK_COUNT.search(text):
-        require_plausible_count(name, int(count[1]), len(text))
+        require_plausible_count(name, int(float(count[1])), len(text))
     # The last heading would set the direction, though Pajek saves empty sections too.
     text = re.sub(r"(?im)^\s*\*(arcs|edges).*\n(?=(%\n)*+(\s*\*|\Z))", "%\n", text)
-    kinds = {kind.lower() for kind in re.findall(r"(?im)^\s*\*(arcs|edges|matrix)", text)}
-    if not kinds and count and re.fullmatch(r"(\s*[^\s\"]+ *\n)+", text[count.end() :]):
+    text = re.sub(r"(?m)^(\s*\*\w+)\s*:.*", r"\1", text)  # the name of one relation among several
+    headings = list(re.finditer(r"(?im)^\s*\*(arcs|edges|matrix)", text))
+    if not headings and count and re.fullmatch(r"(\s*[^\s\"]+ *\n)+", text[count.end() :]):
         return _partition(name, text[count.end() :], int(count[1]))
     # igraph has no time intervals, such as [5-8,12], but takes a named value at an edge's end.
-    cut = found.start() if (found := re.search(r"(?im)^\s*\*(arcs|edges|matrix)", text)) else None
-    interval = r'(?m)^( *(\d+)(?:[^"\[\n]|"[^"\n]*")*+)\[(\d+)[^\]\n]*\]'
-    head, tail = text[:cut], text[cut:] if cut else ""
+    interval = r'(?m)^([ \t]*(\d++)(?:[^"\[\n]|"[^"\n]*")*+)(?<=[\s"])\[(\d++)[^\]\n]*\]'
+    cut = headings[0].start() if headings else len(text)
+    head, tail = text[:cut], text[cut:]
     starts = {int(number): start for _, number, start in re.findall(interval, head)}
     graph = _igraph(
         "pajek", re.sub(interval, r"\1", head) + re.sub(interval, r'\1 time "\3"', tail)
     )
     edges, nodes = map(graphs.attributes_of_igraph, (graph.es, graph.vs))
     numbers = list(range(1, graph.vcount() + 1))
-    nodes = {key: nodes[key] for key in nodes.keys() - {"x", "y", "z", "shape"}}
+    nodes = {key: values for key, values in nodes.items() if key not in ("x", "y", "z", "shape")}
     nodes |= {"time": list(map(starts.get, numbers))} if starts else {}
-    source = _source(
-        name, "Pajek", numbers, graph.get_edgelist(), edges, nodes, "edges" not in kinds
-    )
-    is_mixed = "edges" in kinds and len(kinds) > 1
-    return source._replace(directed="mixed", keeps_arrows=False) if is_mixed else source
+    directed = _direction([found[1].lower() != "edges" for found in headings], 0, True)
+    ids = _named(numbers, nodes)
+    return _source(name, "Pajek", ids, graph.get_edgelist(), edges, nodes, directed)
 
 
 def _partition(name: str, lines: str, n_nodes: int) -> Source:
@@ -138,23 +197,38 @@ def _partition(name: str, lines: str, n_nodes: int) -> Source:
 def _gexf(name: str, text: str) -> Source:
     import networkx as nx
 
-    # networkx knows no timestamps, needs both ends of a spell, and would round long times.
-    text = re.sub(
-        r"(<(?:node|edge|spell|attvalue)\b[^>]*\s)(?:timestamp|startopen)=", r"\1start=", text
-    )
-    text = re.sub(r"""\stimeformat=(["']).*?\1""", "", _XML_DECLARATION.sub("", text))
-    text = re.sub(r"<graph\b", '<graph timeformat="string"', text, count=1)
+    text = _bare_xml(text)
+    n_edges = len(re.findall(r"<edge\s", text))
+    marked = [kind != "undirected" for _, kind in _GEXF_EDGE_TYPE.findall(text)]
+    is_default = bool(re.search(r"""defaultedgetype=["']directed""", text))
+    directed = _direction(marked, n_edges, is_default)
+    # networkx knows few namespaces and types, refuses an edge of another kind than its graph's,
+    # has no timestamps, needs both ends of a spell, and would round long times.
+    opening = f'<graph timeformat="string" defaultedgetype="{"" if directed else "un"}directed">'
+    for pattern, replacement in [
+        (r"""(xmlns=["'])https?://(?:www\.)?gexf\.net/[\w.]+""", r"\1http://gexf.net/1.3"),
+        (r"<graph\b[^<>]*>", opening),
+        (r"""(<attribute\s[^<>]*?\btype=["'])\w+""", r"\1string"),
+        (r"""(<edge\b[^<>]*?)\stype=["'](?:un)?directed["']""", r"\1"),
+        (r"(<(?:node|edge|spell|attvalue)\b[^<>]*?\s)" + _GEXF_STARTS, r"\1start="),
+    ]:
+        text = re.sub(pattern, replacement, text)
     graph = nx.read_gexf(io.BytesIO(text.encode()))
-    for data in [*graph.nodes.values(), *(data for _, _, data in graph.edges(data=True))]:
-        starts = [spell[0] for spell in data.get("spells", ()) if spell[0] != "None"]
-        for key in [key for key, value in data.items() if isinstance(value, list | dict)]:
-            del data[key]  # drawing, and values that change
-        data.pop("end", None)
-        data.update({"start": starts[0]} if starts else {})
-    ends, (edges, nodes) = graphs.parts_of_networkx(graph)
-    source = _source(name, "GEXF", list(graph), ends, dict(edges), dict(nodes), graph.is_directed())
-    _require_all(source, r"<edge\s", re.sub(r"(?s)<!--.*?-->", "", text))
-    return source
+    for kind, items in [
+        ("node", graph.nodes.values()),
+        ("edge", (data for _, _, data in graph.edges(data=True))),
+    ]:
+        for data in items:
+            starts = [spell[0] for spell in data.get("spells", ()) if spell[0] != "None"]
+            data.update(graph.graph.get(f"{kind}_default", {}) | data)
+            for key in [key for key, value in data.items() if isinstance(value, list | dict)]:
+                del data[key]  # drawing, and values that change
+            data.pop("end", None)
+            data.update({"start": starts[0]} if starts else {})
+    ends, columns = graphs.parts_of_networkx(graph)
+    edges, nodes = map(dict, columns)
+    _require_all(name, n_edges, len(ends))
+    return _source(name, "GEXF", _named(list(graph), nodes), ends, edges, nodes, directed)
 
 
 def _matrix_market(name: str, text: str) -> Source:
@@ -178,36 +252,51 @@ def _igraph(kind: str, text: str) -> Any:
         return igraph.read(str(path), format=kind)
 
 
+def _direction(marked: list[bool], n_edges: int, default: bool) -> Declared:
+    """Return a graph's direction, given that of each edge which states its own."""
+    kinds = {*marked, default} if len(marked) < max(n_edges, 1) else set(marked)
+    return "mixed" if len(kinds) > 1 else kinds.pop()
+
+
+def _named(ids: list[Any], nodes: Attributes) -> list[Any]:
+    """Return the labels: where the ids only count the vertices, an attribute that names them."""
+    numbers = as_column(ids).cast(pl.String).str.strip_prefix("n").cast(pl.Float64, strict=False)
+    is_count = not numbers.has_nulls() and set(numbers) <= set(range(len(ids) + 1))
+    nodes.update({key: _trimmed(nodes[key]) for key in nodes.keys() & set(_NAMES)})
+    if is_count and (names := graphs.take_names(nodes, _NAMES)):
+        ids = names
+    if nodes.get("label") == ids:
+        del nodes["label"]
+    return ids
+
+
+def _trimmed(values: list[Any]) -> list[Any]:
+    return [value.strip() or None if isinstance(value, str) else value for value in values]
+
+
 def _source(
     name: str,
     kind: str,
     ids: list[Any],
     ends: Any,
-    edges: dict[str, list[Any]],
-    nodes: dict[str, list[Any]],
-    directed: bool,
+    edges: Attributes,
+    nodes: Attributes,
+    directed: Declared,
 ) -> Source:
-    """Return a file's graph. Where its ids only count the vertices, their names are the labels."""
-    edges, nodes = (
-        {key: [None if value == "" else value for value in values] for key, values in part.items()}
-        for part in (edges, nodes)
+    edge_columns, node_columns = (
+        [(key, _trimmed(values)) for key, values in part.items()] for part in (edges, nodes)
     )
-    numbers = as_column(ids).cast(pl.String).str.strip_prefix("n").cast(pl.Float64, strict=False)
-    is_count = not numbers.has_nulls() and set(numbers) <= set(range(len(ids) + 1))
-    if is_count and (names := graphs.take_names(nodes, ["name", "label"])):
-        ids = names
-    if nodes.get("label") == ids:
-        del nodes["label"]
-    columns = list(edges.items()), list(nodes.items())
-    return graphs.graph_source(
-        name, kind, ids, ends, columns, directed=directed, decode=labels.from_markup
+    columns, decode = (edge_columns, node_columns), labels.from_markup
+    source = graphs.graph_source(
+        name, kind, ids, ends, columns, directed=directed is True, decode=decode
     )
+    return source._replace(directed=directed)
 
 
-def _require_all(source: Source, tag: str, text: str) -> None:
-    if (n_written := len(re.findall(tag, text))) > (n_read := len(source.table.cells)):
+def _require_all(name: str, n_written: int, n_read: int) -> None:
+    if n_written > n_read:
         raise InputError(
-            f"{source.table.name} lists {n_written:,} edges, of which {n_read:,} can be read; "
+            f"{name} lists {n_written:,} edges, of which {n_read:,} can be read; "
             "export one flat graph, with two ends and a different id for each edge"
         )
 
@@ -219,6 +308,6 @@ _FORMATS: dict[str, tuple[str, Callable[[str, str], Source] | None]] = {
     "GEXF": (_XML_START + r"gexf\b", _gexf),
     "GML": (r"((#|Creator\b|Version\b)[^\n]*\n\s*)*+graph\s*\[", _gml),
     "HTML or XML": (r"<(\?xml|!doctype|html)\b", None),
-    "DOT": (r"(strict )?(di)?graph\b( \S+)?\s*\{", None),
+    "DOT": (r"(/\*.*?\*/\s*)?(strict )?(di)?graph\b( \S+)?\s*\{", None),
     "JSON": (r'\{\s*"|\[\s*[\[{]', None),
 }

@@ -109,7 +109,8 @@ def of_matrix(
         ends[:, 1], directed, kind = ends[:, 1] + matrix.shape[0], False, f"{kind}, bipartite"
     elif not directed:
         pattern = sparse.coo_array((np.ones(len(ends)), entries.coords), entries.shape)
-        is_symmetric = not any((part - part.T).count_nonzero() for part in (pattern, abs(entries)))
+        sizes = sparse.coo_array((np.nan_to_num(abs(values)), entries.coords), entries.shape)
+        is_symmetric = not any((part - part.T).count_nonzero() for part in (pattern, sizes))
         if is_symmetric:
             ends, values = ends[lower := ends[:, 0] >= ends[:, 1]], values[lower]
         directed = not is_symmetric
