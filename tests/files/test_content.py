@@ -139,3 +139,20 @@ def test_blocks_agree_with_one_another(read, monkeypatch):
         assert read(text.encode("cp1252")) == whole
         with pytest.raises(ng.InputError, match=r"line 47 \('1,2,soon'\)"):
             read(text + "1,2,soon\n")
+
+
+def test_a_member_named_in_full(read, tmp_path):
+    (tmp_path / "e.zip").write_bytes(zipped({"old/e.csv": "1,2\n", "e.csv": TEXT}))
+    assert ng.read(tmp_path / "e.zip" / "e.csv") == read(TEXT)
+
+
+def test_wide_and_empty_rows_beyond_memory_are_refused(read, monkeypatch):
+    monkeypatch.setattr(limits, "memory_size", lambda: 10**7)
+    with pytest.raises(ng.InputError, match="too large to read"):
+        read("1," * 999 + "1\n" * 2 + "\n" * 9999)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads a cap on the address space")
+def test_a_cap_counts_as_the_memory(monkeypatch):
+    monkeypatch.setattr(limits.psutil.Process, "rlimit", lambda self, resource: (10**6, -1))
+    assert limits.memory_size() == 10**6

@@ -320,3 +320,46 @@ def test_a_graphs_guessed_encoding_is_reported(read):
 
 def test_unknown_values_leave_a_matrix_symmetric():
     assert not ng.read(sparse.csr_array([[0, np.nan], [np.nan, 0]])).directed
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Li, B", "Doe, A"], ["Doe, A", "Li, B"]],
+        [["1 2", "3"], ["3", "4 5"]],
+        [["#a", 'b "c"'], ['b "c"', "d\te"]],
+    ],
+)
+def test_a_sheets_cells_stay_whole(read, rows):
+    book = workbook(A={f"A{n}": row for n, row in enumerate(rows, 1)})
+    assert read(book) == ng.History.from_edges(rows)
+
+
+def test_a_damaged_workbook(read):
+    book = bytearray(workbook(A={"A1": [1, 2]}))
+    book[60:68] = b"\xff" * 8
+    with pytest.raises(ng.InputError, match="cannot be read as a spreadsheet"):
+        read(bytes(book))
+
+
+def test_ids_that_a_float_rounded(read):
+    with pytest.raises(ng.InputError, match="was rounded"):
+        read(workbook(A={"A1": [LATE + 1, LATE + 2]}))
+    with pytest.raises(ng.InputError, match=r"row 1: .*\(target\) was rounded"):
+        ng.read(pd.DataFrame({"source": [LATE + 1, 5], "target": [LATE + 1, None]}))
+
+
+def test_pandas_unnamed_indexes(tmp_path):
+    frame = pd.DataFrame({"u": ["a"], "v": ["b"]}, pd.to_datetime(["2021-01-14"]))
+    assert ng.read(frame).times[0] == np.datetime64("2021-01-14")
+    table = pl.DataFrame({"u": [1], "v": [2], "__index_level_0__": [datetime.date(2021, 1, 14)]})
+    table.write_parquet(path := tmp_path / "e.parquet")
+    assert ng.read(path).times[0] == np.datetime64("2021-01-14")
+    nodes = pd.DataFrame({"group": ["b", "a"], "year": [2001, 2002]}, ["a", "b"])
+    history = ng.read(frame.reset_index(drop=True), node_times=nodes)
+    assert (history.labels.tolist(), history.node_times.tolist()) == (["a", "b"], [2001, 2002])
+
+
+def test_durations_keep_nanoseconds():
+    frame = pd.DataFrame({"u": [1, 2], "v": [2, 3], "time": pd.to_timedelta([1, 2], "ns")})
+    assert ng.read(frame).times.tolist() == [1e-9, 2e-9]

@@ -195,3 +195,47 @@ def test_any_text_is_read_or_refused(text):
     with tempfile.TemporaryDirectory() as folder, contextlib.suppress(ng.InputError):
         (path := Path(folder, "edges.csv")).write_bytes(text.encode())
         ng.read(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "to_user,from_user\nb,a\nc,b\n",
+        "SOURCE_SUBREDDIT\tTARGET_SUBREDDIT\tPOST\na\tb\tx\nb\tc\ty\n",
+        "paper_cited,paper_citing,note\nb,a,x\nc,b,y\n",
+        "  source target\n0      a      b\n1      b      c\n",
+    ],
+)
+def test_ends_by_their_headings(read, text):
+    expected = ng.History.from_edges([("a", "b"), ("b", "c")], directed=True)
+    assert read(text, directed=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("from to\n1 5 6\n2 6 7\n", "one heading fewer"),
+        ("A pp B\nB pp C\nC pd A\n", "--source and --target"),
+        ("start_year,end_year,a,b\n2001,2002,x,y\n", "--source and --target"),
+        (",a,b,c\na,1,1,0\nb,1,0,1\nc,0,1,0\n", "adjacency matrix"),
+        ("0,1,0\n1,0,1\n0,1,0\n", "adjacency matrix"),
+        ("source,target\n5,6\n1.23457E+11,5\n", r"line 3 .* was rounded"),
+        ("source,target\n1.2345678901234568e+18,5\n", "was rounded"),
+    ],
+)
+def test_tables_that_no_time_does_not_settle(read, text, message):
+    with pytest.raises(ng.InputError, match=message):
+        read(text, time=False)
+
+
+def test_times_that_excel_shortened(read):
+    with pytest.raises(ng.InputError, match=r"\(time\) was rounded"):
+        read(HEADER + "1,2,1.60001E+12\n2,3,1.60001E+12\n")
+
+
+def test_a_text_can_start_as_parquet_does(read):
+    assert read("PAR1,F2\nF2,PAR1\n").labels.tolist() == ["F2", "PAR1"]
+
+
+def test_labels_that_look_like_a_pair_of_headings(read):
+    assert read("parent1,child1\nparent2,child2\n").n_edges == 2

@@ -1,17 +1,22 @@
 """Sizes past which work is refused before it starts."""
 
+import sys
+
 import psutil
 
 from netgrow.core.errors import InputError
 
 MAX_NODES = 2**31 - 1  # vertices are numbered with 32-bit integers
 _MOST_EXPANSION, _SMALL_BYTES = 200, 2**26  # real edge lists unpack to 3 to 30 times their size
-_MOST_UNLISTED = 10**7  # vertices that a file only counts
+_MOST_UNLISTED = 10**6  # vertices that a file only counts
 
 
 def memory_size() -> int:
-    """Return this machine's memory in bytes."""
-    return int(psutil.virtual_memory().total)
+    """Return this machine's memory in bytes, or less where the process is capped."""
+    total = int(psutil.virtual_memory().total)
+    # Past a cap, Polars aborts instead of raising an error.
+    cap = psutil.Process().rlimit(psutil.RLIMIT_AS)[0] if sys.platform == "linux" else -1
+    return cap if 0 < cap < total else total
 
 
 def require_room(n_nodes: int, n_bytes: int) -> None:

@@ -9,9 +9,10 @@ import polars as pl
 from netgrow.core.arrays import Floats
 from netgrow.core.errors import InputError
 from netgrow.core.times import Times
-from netgrow.files import dates, names, numbers, times
+from netgrow.files import dates, labels, names, numbers, times
 from netgrow.files.table import Column, Table, first_cells
 
+_SMALLEST_MATRIX, _ROUNDING_SAMPLE = 3, 10_000
 _TOTAL = r"(?i)^((grand )?totals?|sum):?$"
 
 
@@ -28,21 +29,37 @@ def find_ends(
         raise table.question(
             "one column cannot have two roles", "Give --source, --target and --time different ones"
         )
-    spare = _named_ends(table) or _possible_vertices(table, exclude=[time])
-    spare = [index for index in spare if index not in taken]
+    named = _named_ends(table)
+    spare = [index for index in named or _possible_vertices(table, [time]) if index not in taken]
     n_needed = given.count(None)
     if (
         n_needed
         and len(spare) != n_needed
-        and (len(spare) < n_needed or _has_other_names(table, spare))
+        and (len(spare) < n_needed or _leaves_doubt(table, spare))
     ):
         raise table.question(
             "it is not evident which columns hold the ends of an edge", "Pass --source and --target"
         )
     first, second = (spare.pop(0) if index is None else index for index in given)
-    if n_needed == 2 and not table.header:
-        _refuse_possible_header(table, table.column(first), table.column(second))
+    if n_needed == 2 and not named:
+        _refuse_matrix(table)
+        if not table.header:
+            _refuse_possible_header(table, table.column(first), table.column(second))
+        elif names.are_ends(table.keys[second], table.keys[first]):
+            return second, first
     return first, second
+
+
+def _refuse_matrix(table: Table) -> None:
+    """Stop at a square table whose heading repeats its first column, or whose diagonal is 0."""
+    if (n := len(table.cells)) < _SMALLEST_MATRIX or table.width not in (n, n + 1):
+        return
+    is_headed = (table.header or ())[1:] == tuple(first_cells(table.column(0), n))
+    if is_headed or all(str(table.cells[i, i - n]) in ("0", "0.0") for i in range(n)):
+        raise InputError(
+            f"{table.name} is an adjacency matrix, which netgrow reads only as Matrix Market or "
+            "from SciPy; export it with a row for each edge, or pass --source and --target"
+        )
 
 
 def _refuse_possible_header(table: Table, sources: pl.Series, targets: pl.Series) -> None:
@@ -78,10 +95,15 @@ def _possible_vertices(table: Table, exclude: Collection[int | None]) -> list[in
     ]
 
 
-def _has_other_names(table: Table, columns: list[int]) -> bool:
-    """Tell whether a header leaves doubt that the first two are the ends, as in ``p1, p2, x``."""
-    first, second = (table.keys[index] for index in columns[:2])
-    return bool(table.header) and (first[:-1] != second[:-1])
+def _leaves_doubt(table: Table, columns: list[int]) -> bool:
+    """Tell whether the first two of several columns may not be the ends."""
+    if table.header:  # unless they are named alike, as in `p1, p2, x`
+        a, b = (table.keys[index] for index in columns[:2])
+        return a[:-1] != b[:-1] and not (names.are_ends(a, b) or names.are_ends(b, a))
+    # In Cytoscape's `A pp B`, the kind of edge stands between its ends.
+    first, *others = (first_cells(table.column(index)) for index in columns[:3])
+    shares = [not set(first).isdisjoint(other) for other in others]
+    return shares == [False, True] and not numbers.as_floats(others[0]).count()
 
 
 def find_vertex(table: Table, time: int | None) -> int:
@@ -135,6 +157,7 @@ def read_times(table: Table, index: int, *, day_first: bool | None) -> Times:
     if table.keys[index] in ("", "date") and (days := dates.from_digits(column)) is not None:
         column = days
     _refuse_unclear(table, column, f"the time in {table.title(index)}")
+    _refuse_rounded(table, index, numbers.SHORTENED)
     try:
         values, unreadable = times.parse(column, day_first=day_first)
     except dates.AmbiguousDatesError:
@@ -187,6 +210,24 @@ def refuse_total(table: Table) -> None:
         if values[-1] and math.isclose(values[-1], values[:-1].sum(), rel_tol=1e-3):
             is_last = pl.int_range(len(values), eager=True) == len(values) - 1
             table.refuse_first(is_last, "it is the total of the rows above; remove the line")
+
+
+def read_labels(table: Table, index: int) -> pl.Series:
+    """Return a column's labels, as integers or text."""
+    if table.decode or table.column(index).dtype.is_float():
+        _refuse_rounded(table, index, f"{numbers.SHORTENED}|{numbers.INEXACT}")
+    return labels.decoded(table.column(index), table.decode)
+
+
+def _refuse_rounded(table: Table, index: int, pattern: str) -> None:
+    if (column := table.column(index)).dtype.is_integer():
+        return
+    if first_cells(column, _ROUNDING_SAMPLE).str.contains(pattern).any():
+        table.refuse_first(
+            column.cast(pl.String).str.contains(pattern),
+            f"the number in {table.title(index)} was rounded, so different ones may now be equal; "
+            "export the column again, as text or with every digit",
+        )
 
 
 def _refuse_unclear(table: Table, column: pl.Series, subject: str) -> None:

@@ -44,3 +44,14 @@ _BOOKKEEPING = "SUID", "shared name", "Edge Id", "Edge Label", "edgewidth", "arr
 _MULTIGRAPH_KEYS = "networkx_key", "_nx_multiedge_key"
 NOT_TIMES = {*WEIGHTS, *VERTICES, *ENDINGS, *map(key, _BOOKKEEPING + _MULTIGRAPH_KEYS)}
 KNOWN = {name for pair in ENDS for name in pair} | {*VERTICES, *TIMES, *WEIGHTS}
+
+
+def are_ends(source: str, target: str) -> bool:
+    """Tell whether two keys differ by a familiar pair, as ``fromuser`` and ``touser`` do."""
+    return any(
+        len(a) > 1
+        and a in source
+        and source.replace(a, b, 1) == target
+        and source.replace(a, "", 1) not in TIMES
+        for a, b in ENDS
+    )

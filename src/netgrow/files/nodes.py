@@ -8,7 +8,7 @@ import polars as pl
 from netgrow.core.arrays import Array
 from netgrow.core.errors import InputError
 from netgrow.core.times import Times
-from netgrow.files import columns, labels, names
+from netgrow.files import columns, names
 from netgrow.files.table import Column, Decoder, Table
 
 
@@ -68,11 +68,11 @@ def _only(table: Table, found: list[int], *, is_optional: bool = True) -> int | 
 
 
 def _read(table: Table, vertex: int, time: int | None, day_first: bool | None) -> Nodes:
-    vertices = table.column(vertex)
-    table.refuse_first(vertices.is_null(), "its label is empty; fill it in or remove the line")
+    is_empty = table.column(vertex).is_null()
+    table.refuse_first(is_empty, "its label is empty; fill it in or remove the line")
     return Nodes(
         table.name,
-        labels.decoded(vertices, table.decode),
+        columns.read_labels(table, vertex),
         table.decode,
         None if time is None else columns.read_times(table, time, day_first=day_first),
         _attributes(table, [i for i in table.filled_columns() if i not in (vertex, time)]),

@@ -3,6 +3,8 @@
 import polars as pl
 
 MISSING = ["", "na", "n/a", "nan", "nat", "null", "none", "\\n", "#n/a"]
+SHORTENED = r"^\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$"  # as Excel saves 12 digits or more in CSV
+INEXACT = r"^\d(\.\d+)?[eE]\+(1[6-9]|[2-9]\d)$"  # a float past the integers that it tells apart
 
 # The mark between groups, the decimal mark, and what only a grouped number has.
 _GROUPINGS = [(",", r"\.", r",\d+[,.]"), (r"\.", ",", r"\.\d+[,.]"), (r"\s", "[,.]", r"\s")]

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 from typing import IO, Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from netgrow.files.sources.frames import table_of
 from netgrow.files.sources.unpacking import Content
 from netgrow.files.table import Source
 
-MAGIC = b"PAR1"
+MAGIC = re.compile(rb"PAR1[^\t -~]")  # a text can start with the gene of that name
 FORMAT = 1
 _KEY, _ATTRIBUTE = "netgrow", "vertex."
 _BYTES_PER_CELL = 30
@@ -64,7 +65,10 @@ def read(content: Content) -> Source:
         raise InputError(
             f"{content.name} cannot be read as Parquet ({cause}); check that it is whole"
         ) from None
-    columns = [(column.name, column) for column in rows if not column.name.startswith("__index")]
+    kept = (
+        c for c in rows if c.dtype.is_temporal() or not c.name.startswith("__index")
+    )  # pandas's
+    columns = [(column.name, column) for column in kept]
     return Source(table_of(content.name, columns, f"Parquet with {len(columns)} columns"))
 
 

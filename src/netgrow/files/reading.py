@@ -15,7 +15,6 @@ from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.provenance import Provenance
 from netgrow.files import columns, direction, konect, names, nodes
-from netgrow.files import labels as labelling
 from netgrow.files.direction import Direction
 from netgrow.files.indexing import index_labels
 from netgrow.files.nodes import Nodes
@@ -252,7 +251,7 @@ def _indexed(
     """Return the labels, and the edges' and the vertex tables' rows as positions among them."""
     codes = np.empty((len(table.cells), 2), np.int32)
     vertices = [np.empty(len(part.labels), np.int32) for part in vertex_tables]
-    groups = [(labelling.decoded(table.column(end), table.decode), table.decode) for end in ends]
+    groups = [(columns.read_labels(table, end), table.decode) for end in ends]
     groups += [(part.labels, part.decode) for part in vertex_tables]
     labels = index_labels(groups, [*codes.T, *vertices])
     parts = zip(vertices, vertex_tables, strict=True)

@@ -23,25 +23,32 @@ from netgrow.files.table import Column, Table, first_cells
 Row = Literal["edge", "vertex", "value"]
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 500, 2**20
-_MOST_COLUMNS = 10_000
+_MOST_COLUMNS, _WIDE, _BYTES_PER_CELL = 10_000, 10, 32
 _BYTES_PER_ROW = 40  # at the peak of ordering a history, besides the cells
 _PADDING = re.compile(rb"\t[ \t]*| [ \t]+")
 _NOTE = r"(?i)^(?:[^-+.\d]|[-+.]\D)"
 _CLOCK_SUFFIX = r"(?i)^([ap]m|utc|gmt|[a-z]{1,2}[sd]t)$"
 
 
-def read_table(text: Text, wanted: Collection[Column | None], row: Row) -> Table:
+def read_table(
+    text: Text, wanted: Collection[Column | None], row: Row, separator: str = ""
+) -> Table:
     """Parse a text, given the columns that the user asked for and what a row stands for."""
     name = text.content.name
     lines = text.read(_SAMPLE_CHARACTERS).split("\n")[:_SAMPLE_LINES]
     if not any(line.strip() for line in lines):
         raise InputError(f"{name} is empty; give a file with one row for each {row}")
     named = [column for column in wanted if isinstance(column, str)]
-    layout = (layouts.detect_list if row == "value" else layouts.detect)(lines, named)
+    layout = (layouts.detect_list if row == "value" else layouts.detect)(lines, named, separator)
     if not 0 < layout.width <= _MOST_COLUMNS:
         raise InputError(
             f"{name} is not a table of 2 to {_MOST_COLUMNS:,} columns; put each {row} on a "
             "line, with commas, semicolons, tabs or spaces between its fields"
+        )
+    if layout.may_be_shifted:
+        raise InputError(
+            f"{name} has one heading fewer than its {layout.width} columns, and the first may "
+            "only number the rows; add the missing heading, first or last"
         )
 
     words, size = labels.new_codes(), text.content.size()
@@ -148,6 +155,8 @@ class _Block:
         body, separator = self.body, self.layout.separator
         quoted = b'"' in body and re.search(rb'(?m)(^|[%b])"' % separator.encode(), body)
         columns = [str(index) for index in range(self.layout.width + 1)]
+        if self.layout.width > _WIDE:  # even an empty line takes a cell in each column
+            require_room_to_read(self.name, _BYTES_PER_CELL * len(columns) * body.count(b"\n"))
         try:
             frame = pl.read_csv(
                 separator.join(columns).encode() + b"\n" + body,

@@ -26,9 +26,12 @@ def of_records(records: Sequence[Mapping[Any, Any]]) -> Columns:
     return [(key, [record.get(key) for record in records]) for key in keys]
 
 
-def of_pandas(frame: Any) -> Columns:
-    """Return a pandas frame's columns, after those of its index if that has names."""
-    frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
+def of_pandas(frame: Any, *, of_vertices: bool) -> Columns:
+    """Return a pandas frame's columns, after its index if that is named, or is dates or labels."""
+    if any(frame.index.names) or frame.index.dtype.kind == "M":
+        frame = frame.reset_index(allow_duplicates=True)
+    elif of_vertices and frame.index.inferred_type == "string" and "id" not in frame:
+        frame = frame.reset_index(names="id")
     return [(title, _pandas_values(column)) for title, column in frame.items()]
 
 
@@ -53,7 +56,7 @@ def as_column(values: pl.Series | np.ndarray | Sequence[Any]) -> pl.Series:
         narrow = column if kind == pl.Int32 else column.cast(pl.Int64, strict=False)
         return narrow if narrow.count() == column.count() else column.cast(pl.String)
     if isinstance(kind, pl.Duration):
-        column = column.dt.total_microseconds() / 1e6
+        column = column.dt.total_seconds(fractional=True)
     if column.dtype.is_float():
         return column.cast(pl.Float64).fill_nan(None)
     if isinstance(kind, pl.Datetime):

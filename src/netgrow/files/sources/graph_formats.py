@@ -26,7 +26,8 @@ from netgrow.files.table import Declared, Source
 
 Attributes = dict[str, list[Any]]
 
-_BYTES_PER_BYTE = 12  # at the peak of reading GEXF
+# Memory at the peak of reading, for each byte of the file.
+_BYTES_PER_BYTE = {"GraphML": 8, "GML": 22, "Pajek": 22, "GEXF": 32, "Matrix Market": 12}
 _XML_START = r"(<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(\w+:)?"
 _XML_DECLARATION = re.compile(r"\A\s*(<\?xml.*?\?>)?", re.DOTALL)
 _GRAPHML_KEY = re.compile(r"(?s)<key(\s[^<]*?)(?:/>|>((?:(?!</?key\b).)*+)</key>)")
@@ -51,7 +52,7 @@ def read_graph(text: Text) -> Source | None:
                     f"{name} is in {kind} format, which netgrow does not read; export it as "
                     "GraphML, or as CSV with a row for each edge"
                 )
-            require_room_to_read(name, _BYTES_PER_BYTE * text.content.size())
+            require_room_to_read(name, _BYTES_PER_BYTE[kind] * text.content.size())
             with _refusing(name, kind):
                 source = reader(name, text.read())
             description = source.table.description + text.describe()

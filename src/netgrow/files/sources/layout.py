@@ -33,13 +33,14 @@ class Layout(NamedTuple):
     header: tuple[str, ...] | None = None
     n_lines_above: int = 0  # the header included
     n_title_lines: int = 0
+    may_be_shifted: bool = False  # the header lacks a name: that of row numbers, or the last
 
 
-def detect(lines: Sequence[str], wanted: Collection[str]) -> Layout:
+def detect(lines: Sequence[str], wanted: Collection[str], separator: str = "") -> Layout:
     """Find the layout from a file's first lines, given column names the user asked for."""
     filled, content = _filled_and_content(lines)
     known = names.KNOWN | set(map(names.key, wanted))
-    separator = _choose_separator(list(content.values()), known)
+    separator = separator or _choose_separator(list(content.values()), known)
     split = {i: cells for i, line in content.items() if any(cells := _split(line, separator))}
     indices, rows = list(split), list(split.values())
     if not (width := _usual_width(rows)):
@@ -47,9 +48,13 @@ def detect(lines: Sequence[str], wanted: Collection[str]) -> Layout:
 
     if (n := _header_position(rows, width, known, separator)) is not None:
         header, below = rows[n], "".join(lines[indices[n] + 1 :][:1])
-        if len(header) == width - 1 and below.startswith('"1"' + separator):
-            header = ["", *header]  # R's write.table gives its row names no heading
-        return Layout(separator, max(len(header), width), tuple(header), indices[n] + 1, n)
+        is_short, is_counted = len(header) == width - 1, _are_numbered(rows[n + 1 :])
+        # R's write.table and a printed pandas frame give their row numbers no heading.
+        is_printed = is_counted and separator == " " == lines[indices[n]][0]
+        if is_short and (is_printed or below.startswith('"1"' + separator)):
+            header, is_short = ["", *header], False
+        width = max(len(header), width)
+        return Layout(separator, width, tuple(header), indices[n] + 1, n, is_short and is_counted)
     n = _count_titles(rows, width)
     # NumPy and SNAP write the header as the last comment.
     comments = [line for index, line in filled.items() if index < indices[0]]
@@ -58,7 +63,7 @@ def detect(lines: Sequence[str], wanted: Collection[str]) -> Layout:
     return Layout(separator, width, tuple(cells) if is_header else None, indices[n] if n else 0, n)
 
 
-def detect_list(lines: Sequence[str], wanted: Collection[str]) -> Layout:
+def detect_list(lines: Sequence[str], wanted: Collection[str], separator: str = "") -> Layout:
     """Find the layout of a file that may have a single column, of numbers."""
     cells = {i: line.strip().strip('"') for i, line in _filled_and_content(lines)[1].items()}
     asked = {name.casefold() for name in wanted}
@@ -68,7 +73,7 @@ def detect_list(lines: Sequence[str], wanted: Collection[str]) -> Layout:
     n_single = sum(bool(_ONE_FIELD.fullmatch(lines[i].strip(" "))) for i in cells if i not in above)
     # Under a heading that was asked for, a comma is part of a number.
     is_single = named or 2 * n_single > len(cells) - len(above)
-    if not is_single and (layout := detect(lines, wanted)).width:
+    if not is_single and (layout := detect(lines, wanted, separator)).width:
         return layout
     if not above:
         return Layout("\t", 1)
@@ -94,6 +99,13 @@ def _split(line: str, separator: str) -> Cells:
     text = " ".join(line.split()) if separator == " " else line
     cells = next(csv.reader([text[:100_000]], delimiter=separator, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]
+
+
+def _are_numbered(rows: list[Cells]) -> bool:
+    """Tell whether the first column counts some full rows, from 0 or 1."""
+    firsts = [cells[0] for cells in rows if cells[-1]]
+    counts = (list(map(str, range(start, start + len(rows)))) for start in (0, 1))
+    return len(rows) > 1 and firsts in counts
 
 
 def _usual_width(rows: list[Cells]) -> int:
@@ -146,6 +158,7 @@ def _header_position(rows: list[Cells], width: int, known: set[str], separator: 
         if is_full and (sum(map(bool, cells)) > 1 or cells[-1]):  # row numbers have no heading
             body = rows[n + 1 :]
             is_header = _is_above_numbers(cells, body) or _names_a_pair(cells, body)
+            is_header = is_header or _names_ends(cells, body)
             return n if is_header and not _has_numbers(cells) else None
     return None
 
@@ -175,6 +188,16 @@ def _names_a_pair(cells: Cells, body: list[Cells]) -> bool:
     stem = first[:-1]
     is_pair = (first, second) in [(stem + "1", stem + "2"), (stem + "a", stem + "b")]
     return is_pair and not any(cell.casefold().startswith(stem) for row in body for cell in row)
+
+
+def _names_ends(cells: Cells, body: list[Cells]) -> bool:
+    """Tell ``from_user, to_user`` from an edge ``parent1, child1`` above others like it."""
+
+    def are_ends(row: Cells) -> bool:
+        keys = list(map(names.key, row[:2]))
+        return len(keys) == 2 and (names.are_ends(*keys) or names.are_ends(*keys[::-1]))
+
+    return are_ends(cells) and not any(are_ends(row) or {*cells[:2]} & {*row} for row in body)
 
 
 def _has_numbers(cells: Cells) -> bool:

@@ -35,7 +35,7 @@ def opened(data: Any, request: Request) -> Iterator[Source]:
         yield _of_object(data, request)
         return
     with unpacked(data) as content:
-        if content.start(4) == parquet.MAGIC:
+        if parquet.MAGIC.match(content.start(5)):
             yield parquet.read(content)
         elif content.is_workbook():
             yield Source(workbooks.read_sheet(content, wanted, row))
@@ -57,7 +57,7 @@ def _of_object(data: Any, request: Request) -> Source:
     if isinstance(data, pl.DataFrame | pl.LazyFrame):
         columns = [(column.name, column) for column in data.lazy().collect()]
     elif "pandas" in libraries and hasattr(data, "columns"):
-        columns = frames.of_pandas(data)
+        columns = frames.of_pandas(data, of_vertices=request.row == "vertex")
     elif request.row == "vertex" and (isinstance(data, Mapping) or "pandas" in libraries):
         columns = [("id", list(data.keys())), ("time", [time for _, time in data.items()])]
     else:

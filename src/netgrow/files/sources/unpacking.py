@@ -79,6 +79,8 @@ def unpacked(path: str | os.PathLike[str]) -> Iterator[Content]:
 def choose(content: Content, parts: Sequence[str], likely: Sequence[str], kind: str) -> str:
     """Return the member or sheet that a content's name asks for, or else the one likely."""
     if content.part:
+        if content.part in parts:
+            return content.part
         ending = f"/{content.part}".casefold()
         likely = [part for part in parts if f"/{part}".casefold().endswith(ending)]
     if len(likely) == 1:

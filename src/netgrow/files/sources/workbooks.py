@@ -1,6 +1,5 @@
 """A spreadsheet as delimited text, which has the same titles, headers and empty rows."""
 
-import csv
 import dataclasses
 import io
 import re
@@ -21,6 +20,7 @@ _MOST_CELLS = 50_000_000  # the library allocates a sheet's whole rectangle
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})(\d+)"')
 _SHEET_NAMES = {"edge": "edge|link|arc", "vertex": "node|vert", "value": "value|size"}
 _MOST_DIGITS = 15
+_NEEDS_QUOTES = re.compile(r'["\t\n\r]|^[#%]\w')  # a hashtag would start a comment
 
 
 def read_sheet(content: Content, wanted: Collection[Column | None], row: delimited.Row) -> Table:
@@ -32,15 +32,18 @@ def read_sheet(content: Content, wanted: Collection[Column | None], row: delimit
         names = [name for name, sheet in sheets.items() if sheet.start is not None]
         named = [name for name in names if re.search(_SHEET_NAMES[row], name, re.IGNORECASE)]
         sheet = sheets[choose(content, names, named or names, "sheet")]
-    except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each format and each decompressor has its own classes
         raise InputError(
             f"{content.name} cannot be read as a spreadsheet ({error}); save it again, or as CSV"
         ) from None
     first_column = sheet.start[1] if sheet.start else 0
     rows = (map(_written, cells[first_column:]) for cells in sheet.to_python(skip_empty_area=False))
-    csv.writer(lines := io.StringIO(), delimiter="\t").writerows(rows)
-    text = Text(Content(content.name, io.BytesIO(lines.getvalue().encode())), "utf-8")
-    table = delimited.read_table(text, wanted, row)
+    lines = "\n".join(map("\t".join, rows))
+    text = Text(Content(content.name, io.BytesIO(lines.encode())), "utf-8")
+    # A single column may hold a table that was pasted as text.
+    table = delimited.read_table(text, wanted, row, "\t" if sheet.width > 1 else "")
     description = table.description.replace(" separated by tabs", "")
     return dataclasses.replace(table, description=f"the sheet {sheet.name!r}, {description}")
 
@@ -64,4 +67,5 @@ def _require_modest(content: Content) -> None:
 def _written(cell: Any) -> str:
     """Write a whole number as one, unless the spreadsheet may have rounded it."""
     is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 10**_MOST_DIGITS
-    return str(int(cell) if is_whole else cell)
+    text = str(int(cell) if is_whole else cell)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
