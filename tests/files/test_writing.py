@@ -34,7 +34,7 @@ AWKWARD = [
     '"h"',
     "NA",
 ]
-AWKWARD += ["i,j", "k;l", "m\tn", "o  p", "q|r", "s\nt", "source", "target", "007", "é"]
+AWKWARD += ["i,j", "k;l", "m\tn", "o  p", "q|r", "s\nt", "source", "target", "007", "é", "1,2E+12"]
 
 
 @pytest.mark.parametrize(

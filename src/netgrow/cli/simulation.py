@@ -31,7 +31,9 @@ class _ModelCommands(click.Group):
         defaults = dict(run.settings.get("params", {}))
         if args and args[0].startswith("-") and not set(args) & set(ctx.help_option_names):
             if model not in self.list_commands(ctx):
-                ctx.fail("Name a model first, or give --start a Parquet file that one grew.")
+                ctx.fail(
+                    "Name a model first: --start names no uncompressed Parquet file that one grew."
+                )
             args, defaults = [model, *args], defaults | {"seed": run.seed}
         ctx.default_map = {str(model): defaults}
         return super().parse_args(ctx, args)

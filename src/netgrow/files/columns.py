@@ -215,7 +215,7 @@ def refuse_total(table: Table) -> None:
 def read_labels(table: Table, index: int) -> pl.Series:
     """Return a column's labels, as integers or text."""
     if table.decode or table.column(index).dtype.is_float():
-        _refuse_rounded(table, index, f"{numbers.SHORTENED}|{numbers.INEXACT}")
+        _refuse_rounded(table, index, numbers.ROUNDED)
     return labels.decoded(table.column(index), table.decode)
 
 

@@ -14,6 +14,7 @@ _FORMULA = r"('*[-+=@])"
 # What a reader would trim, rewrite or refuse is percent-encoded behind this mark.
 _CODED = "'%"
 _FRAGILE = rf"^$|^\s|\s$|[\p{{Cc}}\x{{feff}}\x{{fffe}}\x{{ffff}}]|^{_CODED}|{_FLOAT}"
+_FRAGILE += f"|{numbers.ROUNDED}"
 
 
 def to_markup(texts: pl.Series) -> pl.Series:

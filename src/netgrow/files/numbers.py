@@ -4,7 +4,7 @@ import polars as pl
 
 MISSING = ["", "na", "n/a", "nan", "nat", "null", "none", "\\n", "#n/a"]
 SHORTENED = r"^\d([.,]\d{1,5})?E\+(1[1-9]|[2-9]\d)$"  # as Excel saves 12 digits or more in CSV
-INEXACT = r"^\d(\.\d+)?[eE]\+(1[6-9]|[2-9]\d)$"  # a float past the integers that it tells apart
+ROUNDED = rf"{SHORTENED}|^\d(\.\d+)?[eE]\+(1[6-9]|[2-9]\d)$"  # or too long an id for a float
 
 # The mark between groups, the decimal mark, and what only a grouped number has.
 _GROUPINGS = [(",", r"\.", r",\d+[,.]"), (r"\.", ",", r"\.\d+[,.]"), (r"\s", "[,.]", r"\s")]
