@@ -36,18 +36,16 @@ def cases(folder: Path) -> Iterator[Case]:
     for n_edges in 10**5, 10**6:
         history, peer = messages(n_edges), peers.igraph_nonlinear(n_edges // 5, 5, 0.8)
         yield Case(f"fit power, {n_edges:,} messages", partial(ng.fit, history, "power"), peer)
-        yield Case(f"analyze, {n_edges:,} messages", partial(ng.analyze, history), peer)
 
     for n in 10**4, 10**5, 10**6:
         path, peer = folder / "edges.csv", peers.igraph_nonlinear(n, 5, 0.5)
         netgrow(
             "simulate", "nonlinear-attachment", "--nodes", n, "--m", 5, "--beta", 0.5, "-o", path
         )()
-        for verb in "fit", "analyze":
+        for verb in ["fit", "analyze"][: 2 if n < 10**6 else 1]:
             yield Case(f"`netgrow {verb}`, {5 * n:,} edges", netgrow(verb, path), peer)
 
     if data := os.environ.get("NETGROW_DATA"):
         for name, n_rows in ("CollegeMsg.txt", 59_835), ("facebook.dat", 183_412):
             path, peer = Path(data, "temporal", name), peers.igraph_nonlinear(n_rows // 5, 5, 0.5)
-            yield Case(f"analyze, {name}", partial(ng.analyze, ng.read(path)), peer)
             yield Case(f"`netgrow analyze {name}`", netgrow("analyze", path), peer)

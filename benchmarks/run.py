@@ -12,6 +12,7 @@ from pathlib import Path
 
 import catalogue
 import inference
+import mechanisms
 import reading
 import simulation
 from timing import MISSED
@@ -25,6 +26,7 @@ def tables(folder: Path) -> Iterator[tuple[str, list[str], Rows]]:
     yield "Growing each model", catalogue.GROWTH_COLUMNS, ((e.name, e.growth) for e in models)
     rows = ((e.name, lambda e=e: e.scoring(folder)) for e in models)
     yield "Scoring and fitting each model", catalogue.SCORING_COLUMNS, rows
+    yield "Finding the mechanism", mechanisms.COLUMNS, mechanisms.rows()
     for title, module in ("Attachment", simulation), ("Rules", inference), ("Files", reading):
         yield title, CASE_COLUMNS, ((case.name, case.row) for case in module.cases(folder))
 

@@ -29,15 +29,12 @@ class _ScanUrn(NamedTuple):
     state: np.ndarray  # the number of vertices, and the last one drawn
 
     @inlined
-    def arrive(self, vertex):
-        self.state[0], self.available[vertex] = vertex + 1, 1
+    def advance(self, graph, batch):
+        self.state[0] = graph.n_old[batch]
+        self.available[: self.state[0]] = 1
 
     @inlined
-    def link(self, source, target):
-        pass
-
-    @inlined
-    def draw(self, chooser, stream):
+    def draw(self, graph, chooser, stream):
         total, self.state[1] = 0.0, NO_VERTEX
         for vertex in range(self.state[0]):
             total += self.weights[vertex] * self.available[vertex]
@@ -68,8 +65,21 @@ class Seniority(ng.Rule):
         table, weights = events.table, self._weights(events)
         totals = np.cumsum(weights)[np.repeat(table.n_old, np.diff(table.batch_sets)) - 1]
         rest = totals - np.add.reduceat(weights[table.targets], table.set_targets[:-1])
-        return LogWeights(np.log(weights[table.targets]), np.log(rest), np.empty(0))
+        return LogWeights(np.log(weights[table.targets]), np.log(rest))
 
     def urn(self, events):
         weights = self._weights(events)
         return _ScanUrn(weights, np.zeros(len(weights)), np.zeros(2, np.int64))
+
+
+@dataclasses.dataclass(frozen=True)
+class Cooling(ng.rules.AgeRule):
+    rate: float = ng.parameter("decay for each unit of age", 0.1, low=0, high=5)
+
+    def log_decay(self, ages):
+        return -self.rate * ages
+
+
+@dataclasses.dataclass(frozen=True)
+class Transitive(ng.rules.WalkRule):
+    HOPS = "out", "out"

@@ -1,4 +1,5 @@
 from . import laws as laws
+from . import rules as rules
 from .core.errors import InputError as InputError
 from .core.history import History as History
 from .core.parameters import parameter as parameter
@@ -10,6 +11,8 @@ from .files.output.writing import write as write
 from .files.reading import read as read
 from .files.values import read_values as read_values
 from .files.words import read_words as read_words
+from .inference.changes import Changes as Changes
+from .inference.changes import changes as changes
 from .inference.comparison import Comparison as Comparison
 from .inference.comparison import compare as compare
 from .inference.fitting import Fit as Fit
@@ -42,8 +45,8 @@ from .report.analysis import Analysis as Analysis
 from .report.analysis import analyze as analyze
 from .report.overview import Overview as Overview
 from .report.overview import info as info
-from .rules.base import Rule as Rule
-from .rules.degree import DegreeRule as DegreeRule
+from .rules.base.degree import DegreeRule as DegreeRule
+from .rules.base.rule import Rule as Rule
 from .rules.linear import Linear as Linear
 from .rules.power import Power as Power
 from .rules.uniform import Uniform as Uniform

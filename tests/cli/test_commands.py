@@ -164,3 +164,16 @@ def test_info(run):
     assert (fields["edges"], fields["span"], fields["data"]["undated"]) == (8, [1, 7], 1)
     assert (fields["degrees"]["total"]["largest"], fields["degrees"]["total"]["hub"]) == (4, "b")
     assert "snapshot" in run("info example.csv --no-time")[1]
+
+
+def test_products_mixtures_tables_and_changes(run, tmp_path):
+    run("simulate fitness --m 2 --nodes 600 --seed 1 -o f.parquet")
+    rule = "'kernel*fitness + log-covariate(fitness)'"
+    status, out, _ = run(f"fit f.parquet --rule {rule} --set variance=0.3 --table fitness t.csv")
+    assert (status, "Table kernel" in out, "variance = 0.3" in out) == (0, True, True)
+    assert (tmp_path / "t.csv").read_text().count("\n") == 601
+    assert "has no table" in run("fit f.parquet --table fitness u.csv")[2]
+    assert "also an input" in run("fit example.csv --rule kernel --table kernel example.csv")[2]
+    fields = json.loads(run("changes f.parquet --periods 3 --json")[1])
+    assert [round(period["scored"], -2) for period in fields["periods"]] == [400] * 3
+    assert json.loads(run("fit f.parquet --model fitness --json")[1])["kind"] == "model"

@@ -64,6 +64,22 @@ def test_shuffling_and_renaming_change_no_result(data, directed):
     order, names = rng.permutation(history.n_edges), rng.permutation(history.n_nodes).astype(str)
     changed = ng.History.from_edges(names[history.edges[order]], history.times[order], directed)
     for before, after in zip(ng.compare(history).ranking, ng.compare(changed).ranking, strict=True):
-        assert after.fitted.values() == pytest.approx(before.fitted.values(), rel=1e-9)
-        assert after.log_likelihood == pytest.approx(before.log_likelihood, rel=1e-13)
-        assert after.held_out_gain == pytest.approx(before.held_out_gain, rel=1e-9)
+        assert after.name == before.name
+        assert before.fitted.log_likelihood(changed) == pytest.approx(
+            before.log_likelihood, rel=1e-13
+        )
+        # Slopes by differences magnify the rounding, where there are several parameters.
+        close = 1e-9 if len(before.params) < 2 else 1e-4
+        assert after.fitted.values() == pytest.approx(before.fitted.values(), rel=close)
+        assert after.held_out_gain == pytest.approx(before.held_out_gain, rel=close)
+
+
+@pytest.mark.parametrize(
+    ("name", "directed", "prototype"),
+    [("messages", 0, 2.47), ("email", 0, 1.62), ("bitcoin", 0, 0), ("email", 1, 0), ("dblp", 1, 0)],
+)
+def test_the_best_mixture_doubles_the_gain_of_degree(data, name, directed, prototype):
+    comparison = ng.compare(read(data, name, directed))
+    assert all(entry.converged for entry in comparison.ranking)
+    least = max(2 * comparison["power"].held_out_gain, prototype)
+    assert comparison.ranking[0].held_out_gain > least

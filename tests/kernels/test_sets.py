@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import special
 
 import reference
 from netgrow.kernels import sets
@@ -11,7 +12,9 @@ from netgrow.kernels import sets
 def log_probability(log_weights, log_rest):
     out, k = np.empty(1), len(log_weights)
     chosen, rest = np.array(log_weights, float), np.array([log_rest], float)
-    sets.score_sets(chosen, np.array([0, k]), rest, sets.new_scratch(k), out)
+    sets.score_sets(
+        chosen, np.array([0, k]), rest, sets.new_scratch(special.gammaln(np.arange(k + 1) + 1)), out
+    )
     return out[0]
 
 
@@ -37,6 +40,15 @@ def test_every_route_is_exact(k, rest):
     weights = np.random.default_rng([k, rest]).geometric(0.1, k).tolist()
     expected = by_inclusion_exclusion(weights, rest)
     assert log_probability(np.log(weights), math.log(rest)) == pytest.approx(expected, abs=2e-11)
+
+
+def test_a_few_heavy_targets_among_light_ones():
+    rng = np.random.default_rng(1)
+    for _ in range(150):
+        n_light, heavy = rng.integers(1, 30), int(10 ** rng.uniform(2, 6.5))
+        weights = [3] * n_light + [heavy] * rng.integers(1, 4) + [heavy // 3] * rng.integers(3)
+        expected = by_inclusion_exclusion(weights, 10**6)
+        assert log_probability(np.log(weights), math.log(1e6)) == pytest.approx(expected, abs=2e-11)
 
 
 @pytest.mark.parametrize("n_ordinary", [1, 3, 9])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import agreement
 import netgrow as ng
 from histories import from_rows, random_node_times, random_rows, rows_of
-from netgrow.rules.events import Events
+from netgrow.rules.base.events import Events
 from own_rules import Seniority, ShiftedPower
 
 PAST = [(0, v, 0) for v in range(1, 5)] + [(1, 2, 0), (2, 3, 0)]  # 0 has no candidate

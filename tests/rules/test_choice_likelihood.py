@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import netgrow as ng
 import reference
 from histories import EXAMPLE, from_rows, random_node_times, random_rows
-from netgrow.rules.events import Events
+from netgrow.rules.base.events import Events
 
 RULES = [
     (ng.Uniform(), lambda d: 1),

@@ -25,7 +25,7 @@ def models(as_json: bool) -> None:
         text.section(title, *map(_describe, catalogue.values()))
         for title, catalogue in (
             ("Models, for `simulate` and `fit --model`", MODELS),
-            ("Rules, for `fit --rule`, `compare` and `analyze`", RULES),
+            ("Rules, for `fit --rule`, `compare` and `changes`; join them with * and +", RULES),
         )
     )
     fields = {

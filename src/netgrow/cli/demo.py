@@ -13,7 +13,7 @@ from netgrow.core import text
 def demo(seed: int, as_json: bool) -> None:
     """Grow a network by a known rule, then recover the rule."""
     model = ng.NonlinearAttachment(m=3, beta=0.6)
-    analysis = ng.analyze(model.grow(100_000, rng=seed))
+    analysis = ng.analyze(model.grow(20_000, rng=seed))
     ranking = analysis.comparison.ranking
     beta = next(entry for entry in ranking if entry.name == model.rule.name).params["beta"]
     is_inside = beta.interval[0] <= model.beta <= beta.interval[1]

@@ -29,6 +29,7 @@ def netgrow(context: click.Context) -> None:
 
 for command in (
     inference.analyze,
+    inference.changes,
     inference.compare,
     inference.fit,
     inference.info,

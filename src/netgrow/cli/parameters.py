@@ -32,7 +32,8 @@ def held_values(target: "Parameterized", assignments: Iterable[str]) -> dict[str
     from netgrow.core.parameters import Parameter
 
     conditions = dict.fromkeys(getattr(target, "CONDITIONS", ()), Parameter("", None))
-    declared, values = target.parameters() | conditions, dict[str, Any]()
+    declared = target.parameters() | conditions if isinstance(target, type) else target.estimated()
+    values = dict[str, Any]()
     for assignment in assignments:
         name, has_value, written = assignment.partition("=")
         name = name.strip().replace("-", "_")

@@ -26,6 +26,11 @@ class DataSummary:
         """The number of input rows."""
         return sum(count for count, _ in self._kinds().values())
 
+    @property
+    def is_coarse(self) -> bool:
+        """Whether so many edges share each time that the state stays frozen for long."""
+        return self.n_times < 100 and self.n_scored > 10 * self.n_times
+
     def _kinds(self) -> dict[str, tuple[int, str]]:
         scored, given = "chose a vertex that was already there", "no earlier vertex was chosen"
         if self.by_model:

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from netgrow.core.arrays import Floats
 from netgrow.core.data_summary import Summary
 from netgrow.core.parameters import Parameter, Parameterized
 
@@ -33,6 +34,8 @@ class Likelihood:
         peak in each region. The first is the likeliest, and neighbours are alike.
     profiles
         The parameters that can be estimated one at a time, which is far quicker.
+    terms, start
+        Where it is a sum over events: each one's term and any penalty's, and values to start at.
     """
 
     name: str
@@ -43,14 +46,14 @@ class Likelihood:
     regions: Sequence[Region] = ({},)
     profiles: Mapping[str, Profile] = dataclasses.field(default_factory=dict)
     caveats: tuple[str, ...] = ()
+    terms: Callable[[Any], tuple[Floats, Floats]] | None = None
+    start: Mapping[str, float] = dataclasses.field(default_factory=dict)
 
     @classmethod
     def of(
         cls, template: Parameterized, data: Summary, evaluate: Callable[[Any], float], **more: Any
     ) -> "Likelihood":
         """Return the likelihood of a rule or model whose settings are in place."""
-
-        def build(values: Values) -> Parameterized:
-            return dataclasses.replace(template, **values)
-
-        return cls(template.name, data, template.estimated(), build, evaluate, **more)
+        return cls(
+            template.name, data, template.estimated(), template.with_values, evaluate, **more
+        )

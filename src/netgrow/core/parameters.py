@@ -29,6 +29,8 @@ class Parameter:
         The name of another parameter, whose negative this one must exceed.
     search_limit
         What stands for infinity in a fit.
+    logarithmic
+        Whether it is a positive scale, which a fit of several parameters moves by factors.
     convert, expected
         A function that checks and converts a value or its text, and what it takes, in words.
     """
@@ -41,6 +43,7 @@ class Parameter:
     excluded: tuple[float, ...] = ()
     above_minus: str | None = None
     search_limit: float = SEARCH_LIMIT
+    logarithmic: bool = False
     choices: tuple[str, ...] = ()
     convert: Callable[[Any], Any] | None = None
     expected: str = ""
@@ -125,7 +128,8 @@ class Parameterized:
     def __init_subclass__(cls) -> None:
         """Name the class as the command line spells it: ``BarabasiAlbert`` in kebab case."""
         words = "".join(f"-{c.lower()}" if c.isupper() else c for c in cls.__name__)
-        cls.name = words.strip("-")
+        if "name" not in vars(cls):
+            cls.name = words.strip("-")
 
     def __post_init__(self) -> None:
         for name, declared in self.parameters().items():
@@ -151,6 +155,10 @@ class Parameterized:
     def values(self) -> dict[str, Any]:
         """Return the value of each declared parameter."""
         return {name: getattr(self, name) for name in self.parameters()}
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        """Return this with other values of some parameters."""
+        return dataclasses.replace(self, **values)
 
     def estimated(self) -> dict[str, Parameter]:
         """Return the parameters that a fit estimates."""

@@ -10,6 +10,7 @@ import numpy as np
 from netgrow import __version__
 from netgrow.core.text import number
 
+Z_95 = 1.959963984540054  # the normal law's 97.5% point
 SEARCH_LIMIT = 1e6  # stands for infinity in a fit
 
 
@@ -55,7 +56,8 @@ class Estimate:
     stderr
         From the likelihood's curvature; NaN on a boundary, where that means nothing.
     interval
-        The 95% likelihood-ratio interval. An end is infinite if the data set no limit.
+        The 95% interval: by likelihood ratio, or from the information for a rule with
+        several parameters. An end is infinite if the data set no limit.
     on_boundary
         Whether the likelihood is highest at an end of the parameter's range. At an infinite
         end, ``estimate`` is plus or minus a million, the furthest value searched.
@@ -65,6 +67,20 @@ class Estimate:
     stderr: float
     interval: tuple[float, float]
     on_boundary: bool = False
+
+    def brief(self, name: str) -> str:
+        """Write a name, the estimate and the interval, for a table."""
+        return f"{name} = {self.format(self.estimate)} ({self.format_interval()})"
+
+    def allows(self, value: float) -> bool:
+        """Tell whether a value is in the interval."""
+        return self.interval[0] <= value <= self.interval[1]
+
+    def as_percent(self) -> str:
+        """Write a share and its interval as percentages."""
+        digits = int(min(self.estimate, self.interval[1] - self.interval[0]) < 0.02)
+        value, low, high = (f"{100 * x:.{digits}f}" for x in (self.estimate, *self.interval))
+        return f"{value}% ({low} to {high})"
 
     def format(self, value: float) -> str:
         """Write a value with the digits that this estimate's precision supports."""

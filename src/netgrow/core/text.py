@@ -47,10 +47,10 @@ def table(rows: Sequence[Sequence[str]], align: str) -> str:
     return "\n".join(f"  {line}".rstrip() for line in lines)
 
 
-def paragraphs(texts: Iterable[str]) -> str:
-    """Wrap and indent each text."""
+def paragraphs(texts: Iterable[str], *, hanging: int = 0) -> str:
+    """Wrap and indent each text, and its later lines by so much more."""
     wrapper = textwrap.TextWrapper(
-        WIDTH, "  ", "  ", break_long_words=False, break_on_hyphens=False
+        WIDTH, "  ", " " * (2 + hanging), break_long_words=False, break_on_hyphens=False
     )
     return "\n".join(wrapper.fill(printable(text)) for text in texts)
 

@@ -11,14 +11,13 @@ from netgrow.core.data_summary import DataSummary
 from netgrow.core.errors import InputError
 from netgrow.core.result import Result
 from netgrow.files import NetworkLike
-from netgrow.inference.fitting import Fit, fit_likelihood
+from netgrow.inference.fitting import ON_BOUNDARY, Fit, fit_rule
 from netgrow.inference.held_out import HeldOut
-from netgrow.inference.maximize import FLAT
+from netgrow.inference.search import best_mixture, single_rules
+from netgrow.inference.training import train
 from netgrow.rules import RULES, Rule, RuleLike, as_rule
-from netgrow.rules.events import Events
+from netgrow.rules.base.events import Events
 from netgrow.rules.uniform import Uniform
-
-TIE = 2.0  # standard errors
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -30,12 +29,18 @@ class RankedFit(Fit):
     held_out_gain, held_out_stderr
         The log-likelihood above that of `Uniform`, in nats per held-out edge.
     tied_for_first
-        Whether no other rule's gain is higher by two standard errors.
+        Whether no other rule's gain is clearly higher.
     """
 
     held_out_gain: float
     held_out_stderr: float
     tied_for_first: bool
+
+    @property
+    def n_parameters(self) -> int:
+        """The number of values that the fit was free to choose."""
+        assert isinstance(self.fitted, Rule)
+        return self.fitted.n_parameters
 
     def estimate_fields(self) -> dict[str, Any]:
         """Return the fields of one entry in a ranking."""
@@ -54,6 +59,10 @@ class Comparison(Result):
     n_held_out: int
     data: DataSummary
 
+    def __getitem__(self, name: str) -> RankedFit:
+        """Return the entry of a rule, by its name."""
+        return {entry.name: entry for entry in self.ranking}[name]
+
     def fields(self) -> dict[str, Any]:
         """Return what `to_dict` holds besides the version."""
         return {
@@ -65,30 +74,34 @@ class Comparison(Result):
     def summary(self) -> str:
         """Return the data and the ranking as text."""
         has_tie = sum(entry.tied_for_first for entry in self.ranking) > 1
-        rows = [("rule", "held-out gain", "std. error", "log-likelihood", "estimate")]
-        for entry in self.ranking:
-            rows += [
-                (
-                    entry.name + (" *" if has_tie and entry.tied_for_first else ""),
-                    f"{entry.held_out_gain:z.4f}",
-                    text.number(entry.held_out_stderr, precision=1e-3),
-                    f"{entry.log_likelihood:z,.2f}",
-                    "; ".join(
-                        f"{name} = {e.format(e.estimate)} ({e.format_interval()})"
-                        for name, e in entry.params.items()
-                    ),
-                )
-            ]
+        rows = [("rule", "held-out gain", "std. error", "log-likelihood")]
+        rows += [
+            (
+                entry.name + (" *" if has_tie and entry.tied_for_first else ""),
+                f"{entry.held_out_gain:z.4f}",
+                text.number(entry.held_out_stderr, precision=1e-3),
+                f"{entry.log_likelihood:z,.2f}",
+            )
+            for entry in self.ranking
+        ]
+        estimates = [
+            f"{entry.name}: {'; '.join(e.brief(name) for name, e in entry.params.items())}. "
+            + " ".join(caveat for caveat in entry.caveats if not caveat.startswith(ON_BOUNDARY))
+            for entry in self.ranking
+            if entry.params
+        ]
         notes = [
             "Held-out gain is how much better than uniform choice a rule predicts the last "
             f"{text.counted(self.n_held_out, 'scored edge')} when fitted to those before, in nats "
-            "per edge. Estimates, with 95% intervals, and log-likelihoods use the whole history."
+            "per edge. Log-likelihoods and estimates use the whole history."
         ]
         if has_tie:
             notes += ["* These predict equally well, within error; the simplest comes first."]
-        notes += [f"{entry.name}: {caveat}" for entry in self.ranking for caveat in entry.caveats]
-        ranking = text.section("Ranking", text.table(rows, "<>>><"), text.paragraphs(notes))
-        return f"{self.data.summary()}\n\n{ranking}"
+        ranking = text.section("Ranking", text.table(rows, "<>>>"), text.paragraphs(notes))
+        listed = text.section(
+            "Estimates, with 95% intervals", text.paragraphs(estimates, hanging=2)
+        )
+        return "\n\n".join([self.data.summary(), ranking, *[listed] * bool(estimates)])
 
 
 def compare(history: NetworkLike, rules: Iterable[RuleLike] | None = None) -> Comparison:
@@ -101,36 +114,34 @@ def compare(history: NetworkLike, rules: Iterable[RuleLike] | None = None) -> Co
     ----------
     rules
         Names, classes or instances, whose real-valued parameters are estimated anew. By
-        default, every rule of the catalogue.
+        default, every rule that needs no attribute, and the best product or mixture of them
+        that a search of the first 80% finds.
 
     Examples
     --------
     >>> import netgrow as ng
-    >>> history = ng.NonlinearAttachment(m=3, beta=0.5).grow(100_000, rng=1)
-    >>> [entry.name for entry in ng.compare(history).ranking]
-    ['power', 'linear', 'uniform']
+    >>> history = ng.NonlinearAttachment(m=3, beta=0.5).grow(20_000, rng=1)
+    >>> ng.compare(history).ranking[0].name
+    'power'
     """
-    named = RULES if rules is None else [rules] if isinstance(rules, str | type | Rule) else rules
-    candidates = list(dict.fromkeys(map(as_rule, named)))
-    if len({rule.name for rule in candidates}) < len(candidates):
-        raise InputError(
-            "a comparison estimates each rule's parameters, so name a rule once; to compare "
-            "given values, call their log_likelihood"
-        )
-    if not candidates:
-        raise InputError(f"give at least one rule to compare, such as {', '.join(RULES)}")
+    candidates = None if rules is None else _distinct(rules)
     events = Events.of(history)
     events.require_choices()
     held_out = HeldOut(events)
-    baseline = held_out.predict(Uniform())
-    predictions = [held_out.predict(rule) for rule in candidates]
+    training = held_out.training
+    trained = {rule.name: train(rule, training) for rule in candidates or single_rules(events)}
+    sizes: list[float] = [entry.rule.n_parameters for entry in trained.values()]
+    if rules is None and (found := best_mixture(training, trained)).rule.name not in trained:
+        trained[found.rule.name] = found
+        sizes.append(found.rule.n_parameters + 0.5)  # it was also chosen from many
+    fitted = [entry.rule for entry in trained.values()]
+    predictions, baseline = list(map(held_out.predict, fitted)), held_out.predict(Uniform())
     ranking = []
-    for index, tied in _rank(held_out, predictions, [len(r.estimated()) for r in candidates]):
-        whole = fit_likelihood(candidates[index].likelihood(events), {})
+    for index, tied in _rank(held_out, predictions, baseline, sizes):
         gain = held_out.gain(predictions[index], baseline)
         ranking += [
             RankedFit(
-                **vars(whole),
+                **vars(fit_rule(fitted[index], events, {})),
                 held_out_gain=gain.value,
                 held_out_stderr=gain.stderr,
                 tied_for_first=tied,
@@ -139,7 +150,22 @@ def compare(history: NetworkLike, rules: Iterable[RuleLike] | None = None) -> Co
     return Comparison(tuple(ranking), held_out.n_edges, events.summary())
 
 
-def _rank(held_out: HeldOut, predictions: list[Floats], sizes: list[int]) -> list[tuple[int, bool]]:
+def _distinct(rules: Iterable[RuleLike]) -> list[Rule]:
+    named = [rules] if isinstance(rules, str | type | Rule) else rules
+    candidates = list(dict.fromkeys(map(as_rule, named)))
+    if len({rule.name for rule in candidates}) < len(candidates):
+        raise InputError(
+            "a comparison estimates each rule's parameters, so name a rule once; to compare "
+            "given values, call their log_likelihood"
+        )
+    if not candidates:
+        raise InputError(f"give at least one rule to compare, such as {', '.join(RULES)}")
+    return candidates
+
+
+def _rank(
+    held_out: HeldOut, predictions: list[Floats], baseline: Floats, sizes: list[float]
+) -> list[tuple[int, bool]]:
     """Order predictions, given each rule's number of parameters; flag those tied for first."""
 
     def unbeaten(indices: list[int]) -> list[int]:
@@ -147,8 +173,7 @@ def _rank(held_out: HeldOut, predictions: list[Floats], sizes: list[int]) -> lis
 
     @functools.cache
     def beats(first: int, second: int) -> bool:
-        gain = held_out.gain(predictions[second], predictions[first])
-        return not gain.value >= -TIE * gain.stderr - FLAT
+        return held_out.beats(predictions[first], predictions[second], baseline)
 
     remaining = sorted(range(len(predictions)), key=lambda index: -predictions[index].sum())
     first, order = unbeaten(remaining), []

@@ -1,6 +1,5 @@
 """How well a rule fitted to the start of a history predicts its end."""
 
-import dataclasses
 import math
 from typing import NamedTuple
 
@@ -8,12 +7,15 @@ import numpy as np
 
 from netgrow.core.arrays import Array, Floats
 from netgrow.core.errors import InputError
-from netgrow.inference.maximize import highest_peak, objective
-from netgrow.rules.base import Rule
-from netgrow.rules.events import Events
+from netgrow.rules.base.events import Events
+from netgrow.rules.base.rule import Rule
 
 TRAINING_SHARE = 0.8
 _N_PERIODS = 20
+_TIE = 2.0  # standard errors
+# Where two rules nearly coincide, the standard error shrinks with the difference, and alone it
+# would find a winner in one pair of 40.
+_LEAST_NATS, _LEAST_SHARE = 3.0, 0.002
 
 
 class Gain(NamedTuple):
@@ -46,11 +48,17 @@ class HeldOut:
         self._sizes = np.concatenate([set_sizes, np.ones(n_pairs.sum())])
 
     def predict(self, rule: Rule) -> Floats:
-        """Fit a rule to the training part, and return its score of each held-out event."""
-        likelihood = rule.likelihood(self.training)
-        peak = highest_peak(likelihood, objective(likelihood, f"Testing {rule.name}", {}), {})
-        scores = dataclasses.replace(rule, **peak.values).score(self.events)
+        """Return a trained rule's score of each held-out event."""
+        scores = rule.score(self.events)
         return np.concatenate([scores.sets[self._first_set :], scores.pairs[self._first_pair :]])
+
+    def beats(self, scores: Floats, rival: Floats, baseline: Floats) -> bool:
+        """Tell whether one prediction is clearly better than another, and by enough to matter."""
+        lead = self.gain(scores, rival)
+        least = max(
+            _LEAST_NATS / self.n_edges, _LEAST_SHARE * (scores - baseline).sum() / self.n_edges
+        )
+        return lead.value > max(_TIE * lead.stderr, least)
 
     def gain(self, scores: Floats, baseline: Floats) -> Gain:
         """Compare two predictions.

@@ -3,15 +3,12 @@
 import itertools
 import math
 from collections.abc import Callable
-from statistics import NormalDist
 
 import numpy as np
 from scipy import optimize
 
-from netgrow.core.result import Estimate
+from netgrow.core.result import Z_95, Estimate
 from netgrow.inference.maximize import Axis, Objective, Peak, climb
-
-Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def estimates(function: Objective, peak: Peak) -> dict[str, Estimate]:

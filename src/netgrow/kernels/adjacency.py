@@ -22,13 +22,15 @@ class Adjacency(NamedTuple):
     n_used: Offsets  # one value
 
 
+def new_lists(n_lists: int, n_entries: int) -> Adjacency:
+    """Return empty lists, with room for so many entries in all."""
+    pool = np.empty(4 * n_entries + 2 * n_lists, np.int32)
+    return Adjacency(np.zeros((n_lists, 2), np.int64), pool, np.zeros(1, np.int64))
+
+
 def new_adjacency(edges: Vertices, room: Size) -> Adjacency:
     """Return the lists of an undirected graph, in which a loop counts twice."""
-    adjacency = Adjacency(
-        lists=np.zeros((room.n_nodes, 2), np.int64),
-        pool=np.empty(8 * room.n_edges + 2 * room.n_nodes, np.int32),
-        n_used=np.zeros(1, np.int64),
-    )
+    adjacency = new_lists(room.n_nodes, 2 * room.n_edges)
     _link_all(adjacency, edges)
     return adjacency
 
@@ -47,6 +49,13 @@ def neighbours(adjacency: Adjacency, vertex: int) -> slice:
 
 
 @inlined
+def span(adjacency: Adjacency, vertex: int) -> tuple[int, int]:
+    """Return where a vertex's list starts and ends in the pool."""
+    start = adjacency.lists[np.uint64(vertex), _START]
+    return start, start + degree(adjacency, vertex)
+
+
+@inlined
 def prefetch_vertex(adjacency: Adjacency, vertex: int) -> None:
     """Ask memory for where a vertex's list is."""
     prefetch(adjacency.lists, 2 * vertex)
@@ -55,13 +64,13 @@ def prefetch_vertex(adjacency: Adjacency, vertex: int) -> None:
 @inlined
 def prefetch_list(adjacency: Adjacency, vertex: int) -> None:
     """Ask memory for both ends of a vertex's list."""
-    start = adjacency.lists[np.uint64(vertex), _START]
-    prefetch(adjacency.pool, start)
-    prefetch(adjacency.pool, start + degree(adjacency, vertex))
+    for place in span(adjacency, vertex):
+        prefetch(adjacency.pool, place)
 
 
 @inlined
-def _append(adjacency: Adjacency, vertex: int, neighbour: int) -> None:
+def append(adjacency: Adjacency, vertex: int, neighbour: int) -> None:
+    """Add to one list."""
     record, pool = adjacency.lists[np.uint64(vertex)], adjacency.pool
     start, length = record[_START], record[_DEGREE]
     if length & (length - 1) == 0 and length != 1:
@@ -76,8 +85,8 @@ def _append(adjacency: Adjacency, vertex: int, neighbour: int) -> None:
 @inlined
 def link(adjacency: Adjacency, first: int, second: int) -> None:
     """Add an edge."""
-    _append(adjacency, first, second)
-    _append(adjacency, second, first)
+    append(adjacency, first, second)
+    append(adjacency, second, first)
 
 
 @jit

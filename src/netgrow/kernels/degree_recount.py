@@ -10,8 +10,7 @@ import numpy as np
 
 from netgrow.core import progress
 from netgrow.core.arrays import Floats, Offsets
-from netgrow.kernels.degree_trace import first_gaining_end
-from netgrow.kernels.events import EventTable, LogWeights
+from netgrow.kernels.events import EventTable, LogWeights, first_gaining_end, last_edges
 from netgrow.kernels.jit import inlined, jit
 from netgrow.kernels.sets import add_in_logs
 
@@ -30,9 +29,10 @@ class _Census(NamedTuple):
 
 
 def recount(table: EventTable, log_weights: Floats, out: LogWeights) -> None:
-    """Replace every NaN in ``out``."""
+    """Redo each event that has a NaN: a set in ``rest``, and a pair in ``second[:, 0]``."""
     n_batches = 0
-    for values, offsets in (out.rest, table.batch_sets), (out.pairs, table.batch_pairs):
+    pairs = out.second[:, 0]
+    for values, offsets in (out.rest, table.batch_sets), (pairs, table.batch_pairs):
         last = np.flatnonzero(np.isnan(values)).max(initial=-1)
         n_batches = max(n_batches, int(np.searchsorted(offsets, last, side="right")))
     if not n_batches:
@@ -95,16 +95,13 @@ def _candidates_total(
 
 
 @jit
-def _pair(table: EventTable, census: _Census, p: int) -> float:
+def _pair(table: EventTable, census: _Census, p: int, out: LogWeights) -> None:
     first_top, first_total = _total(census, census.sizes[1] - 1)
-    top, total = -math.inf, 0.0
     for end in range(2):
         u, v = table.pairs[p, end], table.pairs[p, 1 - end]
         second_top, second_total = _candidates_total(table, census, u, 0, 0)
-        first = census.log_weights[census.degrees[u]] - first_top - first_total
-        second = census.log_weights[census.degrees[v]] - second_top - second_total
-        top, total = add_in_logs(top, total, first + second, 1.0)
-    return top + math.log(total)
+        out.first[p, end] = census.log_weights[census.degrees[u]] - first_top - first_total
+        out.second[p, end] = census.log_weights[census.degrees[v]] - second_top - second_total
 
 
 @jit
@@ -113,7 +110,7 @@ def _recount(table: EventTable, census: _Census, batches: tuple[int, int], out: 
         if table.n_old[batch] > census.sizes[1]:
             _count(census, 0, table.n_old[batch] - census.sizes[1])
             census.sizes[1] = table.n_old[batch]
-        for index in range(table.batch_edges[max(batch - 1, 0)], table.batch_edges[batch]):
+        for index in last_edges(table, batch):
             for end in range(first_gaining_end(table), 2):
                 vertex, link = table.edges[index, end], 2 * index + 1 - end
                 _count(census, census.degrees[vertex], -1)
@@ -132,5 +129,5 @@ def _recount(table: EventTable, census: _Census, batches: tuple[int, int], out: 
                     degree = census.degrees[table.targets[index]]
                     out.chosen[index] = census.log_weights[degree] - top
         for p in range(table.batch_pairs[batch], table.batch_pairs[batch + 1]):
-            if math.isnan(out.pairs[p]):
-                out.pairs[p] = _pair(table, census, p)
+            if math.isnan(out.second[p, 0]):
+                _pair(table, census, p, out)

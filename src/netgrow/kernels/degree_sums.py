@@ -84,7 +84,9 @@ def sum_weights(
             open_total = total
             if trace.n_saturated[batch]:
                 open_total -= trace.n_saturated[batch] * parts[n_old - 1]
-            z = _joined(open_total, smallest)
-            for_u = _joined(total - parts[u] - pair_links[p, 0], smallest)
-            for_v = _joined(total - parts[v] - pair_links[p, 1], smallest)
-            out.pairs[p] = weights.logs[u] + weights.logs[v] + math.log((1 / for_u + 1 / for_v) / z)
+            z = math.log(_joined(open_total, smallest))
+            for_u = math.log(_joined(total - parts[u] - pair_links[p, 0], smallest))
+            for_v = math.log(_joined(total - parts[v] - pair_links[p, 1], smallest))
+            out.first[p, 0], out.first[p, 1] = weights.logs[u] - z, weights.logs[v] - z
+            out.second[p, 0] = math.nan if math.isnan(z + for_v) else weights.logs[v] - for_u
+            out.second[p, 1] = weights.logs[u] - for_v

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from netgrow.core.arrays import Indices, Offsets, Vertices
-from netgrow.kernels.events import EventTable
-from netgrow.kernels.jit import inlined, jit
+from netgrow.kernels.events import EventTable, first_gaining_end
+from netgrow.kernels.jit import jit
 
 
 class DegreeTrace(NamedTuple):
@@ -18,12 +18,6 @@ class DegreeTrace(NamedTuple):
     pairs: Indices
     n_saturated: Indices  # by batch with pairs: old vertices linked to all the others
     final: Indices
-
-
-@inlined
-def first_gaining_end(table: EventTable) -> int:
-    """Return the first column of ``table.edges`` whose vertices gain degree."""
-    return 1 if table.directed else 0
 
 
 def trace_degrees(table: EventTable) -> DegreeTrace:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netgrow.core.arrays import Floats, Indices, Vertices
+from netgrow.kernels.events import first_gaining_end, last_arrivals, last_edges
 from netgrow.kernels.jit import inlined, jit
 from netgrow.kernels.philox import (
     BLOCK,
@@ -22,6 +23,7 @@ from netgrow.kernels.philox import (
     new_block,
     next_uniform,
 )
+from netgrow.kernels.regrown import Regrown
 from netgrow.kernels.schedule import Plan, Schedule, size_of
 from netgrow.kernels.urn import NO_VERTEX
 
@@ -38,7 +40,6 @@ _N_MEMBERS, _N_OCCUPIED, _N_WITHHELD = range(3)
 class DegreeUrn(NamedTuple):
     """Vertices by level. Level l is ``members[starts[l + 1] : starts[l]]``."""
 
-    directed: bool
     level_of: Indices  # by degree
     acceptance: Floats  # by degree
     log_bounds: Floats  # by level
@@ -55,19 +56,16 @@ class DegreeUrn(NamedTuple):
     counts: Indices
 
     @jit
-    def arrive(self, vertex: int) -> None:
-        """Add the next vertex."""
-        _add_vertex(self, vertex, 0)
+    def advance(self, graph: Regrown, batch: int) -> None:
+        """Take in the vertices and edges that the previous batch left."""
+        for vertex in last_arrivals(graph, batch):
+            _add_vertex(self, vertex, 0)
+        for index in last_edges(graph, batch):
+            for end in range(first_gaining_end(graph), 2):
+                _add_end(self, graph.edges[index, end])
 
     @jit
-    def link(self, source: int, target: int) -> None:
-        """Record an edge."""
-        _add_end(self, target)
-        if not self.directed:
-            _add_end(self, source)
-
-    @jit
-    def draw(self, chooser: int, stream: Stream) -> int:
+    def draw(self, graph: Regrown, chooser: int, stream: Stream) -> int:
         """Return a vertex that is not withheld, or `NO_VERTEX` if none is left."""
         while self.counts[_N_WITHHELD] < self.counts[_N_MEMBERS]:
             vertex = _propose(self, next_uniform(stream))
@@ -96,13 +94,12 @@ class DegreeUrn(NamedTuple):
         self.sums[_REMAINING] = self.sums[_TOTAL]
 
 
-def degree_urn(log_weights: Floats, n_nodes: int, *, directed: bool) -> DegreeUrn:
+def degree_urn(log_weights: Floats, n_nodes: int) -> DegreeUrn:
     """Return an empty urn, given the finite log weight of every degree that can be reached."""
     level_of, acceptance = np.empty(len(log_weights), np.uint32), np.empty(len(log_weights))
     log_bounds = np.empty(len(log_weights))
     n_levels = _find_levels(log_weights, level_of, acceptance, log_bounds)
     return DegreeUrn(
-        directed=directed,
         level_of=level_of,
         acceptance=np.exp(acceptance, out=acceptance),
         log_bounds=log_bounds[:n_levels],
@@ -268,7 +265,7 @@ class DegreeSampler(NamedTuple):
 
 def degree_sampler(plan: Plan, log_weights: Floats) -> DegreeSampler:
     """Return the sampler after the start graph, given the log weight of each degree."""
-    urn = degree_urn(log_weights, plan.n_nodes, directed=False)
+    urn = degree_urn(log_weights, plan.n_nodes)
     _add_start(urn, plan.start, plan.n_start)
     return DegreeSampler(new_block(plan.key, plan.usual + plan.usual // 4 + 1), urn)
 
@@ -297,7 +294,8 @@ def _add_start(urn: DegreeUrn, edges: Vertices, n_start: int) -> None:
         else:
             for vertex in range(urn.counts[_N_MEMBERS], max(source, target) + 1):
                 _add_vertex(urn, vertex, 0)
-            urn.link(source, target)
+            _add_end(urn, target)
+            _add_end(urn, source)
         first = max(last, first + 1)
     for vertex in range(urn.counts[_N_MEMBERS], n_start):
         _add_vertex(urn, vertex, 0)

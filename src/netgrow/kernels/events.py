@@ -1,6 +1,6 @@
 """From a time-ordered edge list to the choices that were made in it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from netgrow.core.arrays import Flags, Floats, Offsets, Vertices
 from netgrow.kernels.jit import inlined, jit
 
 _NO_SET = -1
+_NO_PAIRS = np.empty((0, 2))
 
 
 class EventTable(NamedTuple):
@@ -40,13 +41,35 @@ class LogWeights(NamedTuple):
         The weight of each target of a set, in the order of ``EventTable.targets``.
     rest
         For each set, the total weight of the candidates left out; -inf if there are none.
-    pairs
-        The probability of each pair event.
+    first, second
+        With each end of a pair as the chooser, the probability of it and then of the other.
     """
 
     chosen: Floats
     rest: Floats
-    pairs: Floats
+    first: Floats = _NO_PAIRS
+    second: Floats = _NO_PAIRS
+
+
+Past = Any  # an `EventTable` or a `Regrown`: both have directed, edges, n_old and batch_edges
+
+
+@inlined
+def last_edges(past: Past, batch: int) -> range:
+    """Return the edges of the batch before."""
+    return range(past.batch_edges[max(batch - 1, 0)], past.batch_edges[batch])
+
+
+@inlined
+def last_arrivals(past: Past, batch: int) -> range:
+    """Return the vertices that are old for the first time in a batch."""
+    return range(past.n_old[batch - 1] if batch else 0, past.n_old[batch])
+
+
+@inlined
+def first_gaining_end(past: Past) -> int:
+    """Return the first column of the edges whose vertices gain degree."""
+    return 1 if past.directed else 0
 
 
 def find_repeats(edges: Vertices, n_nodes: int, *, directed: bool) -> Flags:

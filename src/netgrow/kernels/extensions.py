@@ -1,4 +1,4 @@
-"""What numba lacks: a prefetch instruction, and calls to the methods of an urn."""
+"""What numba lacks: prefetching, and calls to the methods of urns, processes and sinks."""
 
 from typing import Any
 
@@ -8,8 +8,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload, overload_method
 
 from netgrow.kernels import primitives
-from netgrow.kernels.urn import URN_METHODS
 
+_METHODS = "advance", "draw", "withhold", "release", "update", "set_weight", "total"
 _INLINED = {"forceinline": True}
 
 
@@ -35,10 +35,12 @@ def _overload_prefetch(array, index):  # type: ignore[no-untyped-def]
 def _method(name: str) -> Any:
     def resolve(urn, *arguments):  # type: ignore[no-untyped-def]
         kernel = getattr(urn.instance_class, name)
+        if any(hasattr(getattr(part, "instance_class", None), name) for part in urn.types):
+            kernel = kernel.twin()  # numba takes an urn within its own kind for recursion
         return lambda urn, *arguments: kernel(urn, *arguments)
 
     return resolve
 
 
-for _name in URN_METHODS:
+for _name in _METHODS:
     overload_method(types.BaseNamedTuple, _name, jit_options=_INLINED)(_method(_name))

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import os
 import threading
+import types
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -28,6 +29,11 @@ class Kernel:
     def __call__(self, *arguments: Any) -> Any:
         """Run the compiled function."""
         return self._dispatcher(*arguments)
+
+    def twin(self) -> "Kernel":
+        """Return the same code as another function, which the disk cache does not keep."""
+        function = types.FunctionType(self.function.__code__, self.function.__globals__)
+        return Kernel(function, inline=self.inline, cache=False)
 
     @property
     def _numba_type_(self) -> Any:  # how numba types an object that it does not know
@@ -72,7 +78,7 @@ def inlined(function: F) -> F:
 @functools.cache
 def uncached(kernel: F) -> F:
     """Return a kernel's twin for argument types whose source the disk cache does not watch."""
-    return cast(F, Kernel(cast(Kernel, kernel).function, inline=False, cache=False))
+    return cast(F, cast(Kernel, kernel).twin())
 
 
 def elementwise(function: Callable[[float, float], float]) -> Callable[[Any, Any], Any]:

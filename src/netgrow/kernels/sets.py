@@ -19,10 +19,16 @@ LOG_ZERO = -1e307
 IMPOSSIBLE = LOG_ZERO / 10
 
 _LOG_LIMIT = 69.0  # past these log odds, P is proportional to the odds or blind to them
-_N_TERMS = 9
-_SINHC = tuple(1 / math.factorial(2 * j + 1) for j in range(_N_TERMS))
-_LARGEST_RECURSION = 8
+_BERNOULLI = (  # B(0), B(2) and so on
+    *(1, 1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510),
+    *(43867 / 798, -174611 / 330, 854513 / 138, -236364091 / 2730),
+)
+# The terms of the series of ln sinhc(x) in x^2, each times its order.
+_LOG_SINHC = tuple(4**j * b / (2 * math.factorial(2 * j)) for j, b in enumerate(_BERNOULLI))
+_N_TERMS = len(_LOG_SINHC)
+_SHORT, _LARGEST_RECURSION = 3, 8  # sets; for a short one the recursion is quickest
 _NEGLIGIBLE = 34.0  # in log units
+_SMALL = 0.2  # ta, at the largest t that counts
 
 
 class Scratch(NamedTuple):
@@ -34,11 +40,10 @@ class Scratch(NamedTuple):
     subsets: Floats
 
 
-def new_scratch(largest_set: int) -> Scratch:
-    """Return buffers for sets of up to so many vertices."""
-    log_factorials = np.array([math.lgamma(k + 1) for k in range(largest_set + 1)])
+def new_scratch(log_factorials: Floats) -> Scratch:
+    """Return buffers for the sets whose sizes have these log factorials."""
     subsets = np.empty((2, 2**_LARGEST_RECURSION))
-    return Scratch(log_factorials, np.empty(largest_set), np.empty(_N_TERMS), subsets)
+    return Scratch(log_factorials, np.empty(len(log_factorials)), np.empty((2, _N_TERMS)), subsets)
 
 
 @jit
@@ -47,21 +52,25 @@ def _series(odds: Floats, h: float, terms: Floats) -> float:
 
     Since 1 - exp(-x) = x exp(-x/2) sinhc(x/2), P is this times k! ∏ a / h^(k + 1).
     """
+    logs, product = terms[0], terms[1]
+    product[0], total, moment = 1.0, 1.0, 1.0
     for j in range(_N_TERMS):
-        terms[j] = j == 0
+        logs[j] = 0.0
     for a in odds:
-        square = (a / (2 * h)) ** 2
-        for j in range(_N_TERMS - 1, 0, -1):
-            added = 0.0
-            for i in range(j, 0, -1):
-                added = (added + _SINHC[i] * terms[j - i]) * square
-            terms[j] += added
-    total, moment, last = 0.0, 1.0, 1.0
-    for j in range(_N_TERMS):
-        last = terms[j] * moment
-        total += last
-        moment *= (len(odds) + 2.0 * j + 1) * (len(odds) + 2.0 * j + 2)
-    return total if last < 1e-12 else math.nan
+        power = square = (a / (2 * h)) ** 2
+        for j in range(1, _N_TERMS):
+            logs[j] += power
+            power *= square
+    for j in range(1, _N_TERMS):  # the exponential of a series, term by term
+        logs[j], term = logs[j] * _LOG_SINHC[j], 0.0
+        for i in range(1, j + 1):
+            term += logs[i] * product[j - i]
+        product[j] = term / j
+        moment *= (len(odds) + 2.0 * j - 1) * (len(odds) + 2.0 * j)
+        total += product[j] * moment
+        if abs(product[j]) * moment < 1e-12:
+            return total
+    return math.nan
 
 
 @jit
@@ -83,18 +92,28 @@ def _recursion(odds: Floats, subsets: Floats) -> float:
 @jit
 def _log_quadrature(odds: Floats, h: float) -> float:
     """Return ln P by the trapezoid rule in x = ln t, outward from near the single peak."""
-    spacing, centre = 0.25 / math.sqrt(len(odds) + 1), math.log(max((len(odds) + 1) / h, 1.0))
-    smallest = math.inf
+    k = len(odds)
+    spacing, centre = 0.5 / math.sqrt(k + 1), math.log(max((k + 1) / h, 1.0))
+    # For small odds, ln(1 - exp(-ta)) is a short series, so only their power sums are needed.
+    n_large, smallest, log_small, product = 0, math.inf, 0.0, 1.0
+    p1 = p2 = p4 = p6 = 0.0
     for a in odds:
-        smallest = min(smallest, a)
+        if a * (3 * k + 48) > _SMALL:
+            odds[n_large], n_large, smallest = a, n_large + 1, min(smallest, a)
+        else:
+            p1, p2, p4, p6, product = p1 + a, p2 + a**2, p4 + a**4, p6 + a**6, product * a
+            if product < 1e-200:
+                log_small, product = log_small + math.log(product), 1.0
+    log_small += math.log(product)
     top, total = -math.inf, 0.0
     for direction in (1, -1):
         node, value = min(direction, 0), math.inf
         while value > top - _NEGLIGIBLE:
             x = centre + node * spacing
-            t = math.exp(x)
-            value, product = x - t, 1.0
-            for v in range(len(odds) if t * smallest < _NEGLIGIBLE + 6 else 0):
+            t, product = math.exp(x), 1.0
+            series = t**2 * (p2 / 24 - t**2 * (p4 / 2880 - t**2 * p6 / 181440))
+            value = (1 + k - n_large) * x - t * (1 + p1 / 2) + log_small + series
+            for v in range(n_large if t * smallest < _NEGLIGIBLE + 6 else 0):
                 product *= -math.expm1(-t * odds[v])
                 if product < 1e-200:
                     value, product = value + math.log(product), 1.0
@@ -113,17 +132,12 @@ def add_in_logs(top: float, total: float, value: float, count: float) -> tuple[f
 
 
 @inlined
-def _log_set_probability(chosen: Floats, rest: float, scratch: Scratch) -> float:
-    k, odds = len(chosen), scratch.odds[: len(chosen)]
-    if rest == -math.inf:
-        return 0.0  # every candidate was chosen
-    log_product = total = squares = 0.0
-    for j in range(k):
-        log_odds = min(chosen[j] - rest, _LOG_LIMIT)
-        odds[j] = math.exp(log_odds)
-        log_product += log_odds
-        total += odds[j]
-        squares += odds[j] ** 2
+def log_odds_probability(odds: Floats, log_product: float, scratch: Scratch) -> float:
+    """Return ln P, given the odds, which it uses up, and the log of their product."""
+    k, total, squares = len(odds), 0.0, 0.0
+    for a in odds:
+        total += a
+        squares += a**2
     if k == 1:
         return log_product - math.log1p(total) if total < 1 else -math.log1p(1 / total)
     h = 1 + total / 2
@@ -131,16 +145,26 @@ def _log_set_probability(chosen: Floats, rest: float, scratch: Scratch) -> float
     first_term = (k + 1.0) * (k + 2.0) * squares / (24 * h * h)
     if first_term < 1e-6:  # the next term is below its square
         return leading + first_term
-    factor = _series(odds, h, scratch.terms) if first_term < 0.2 else math.nan
+    is_long = k > _SHORT and first_term < 1
+    factor = _series(odds, h, scratch.terms) if is_long else math.nan
     if not math.isnan(factor):
         return leading + math.log(factor)
-    underflow = 0.0
-    for j in range(k):
-        underflow += min(chosen[j] - rest + _LOG_LIMIT, 0.0)
-        odds[j] = max(odds[j], math.exp(-_LOG_LIMIT))
     if k <= _LARGEST_RECURSION:
-        return underflow + math.log(_recursion(odds, scratch.subsets))
-    return underflow + _log_quadrature(odds, h)
+        return math.log(_recursion(odds, scratch.subsets))
+    return _log_quadrature(odds, h)
+
+
+@inlined
+def _log_set_probability(chosen: Floats, rest: float, scratch: Scratch) -> float:
+    if rest == -math.inf:
+        return 0.0  # every candidate was chosen
+    odds, log_product, underflow = scratch.odds[: len(chosen)], 0.0, 0.0
+    for j in range(len(chosen)):
+        log_odds = max(min(chosen[j] - rest, _LOG_LIMIT), -_LOG_LIMIT)
+        odds[j] = math.exp(log_odds)
+        log_product += log_odds
+        underflow += min(chosen[j] - rest + _LOG_LIMIT, 0.0)
+    return underflow + log_odds_probability(odds, log_product, scratch)
 
 
 @jit
@@ -160,3 +184,16 @@ def score_sequences(chosen: Floats, offsets: Offsets, rest: Floats, out: Floats)
         for index in range(offsets[s + 1] - 1, offsets[s] - 1, -1):
             top, total = add_in_logs(top, total, chosen[index], 1.0)
             out[s] += chosen[index] - top - math.log(total)
+
+
+@jit
+def normalize(chosen: Floats, offsets: Offsets, rest: Floats) -> None:
+    """Turn each set's log weights into the log-probabilities of a first draw."""
+    for s in range(len(rest)):
+        top, total = rest[s], 1.0
+        for weight in chosen[offsets[s] : offsets[s + 1]]:
+            top, total = add_in_logs(top, total, weight, 1.0)
+        log_total = math.log(total)
+        rest[s] = rest[s] - top - log_total
+        for index in range(offsets[s], offsets[s + 1]):
+            chosen[index] = chosen[index] - top - log_total

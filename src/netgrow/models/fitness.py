@@ -22,7 +22,7 @@ from netgrow.models.base.counts import FITNESS_INDEX
 from netgrow.models.base.model import log
 from netgrow.models.base.network import Outcomes, TooManyOutcomesError
 from netgrow.models.base.steps import Steps
-from netgrow.rules.events import Events
+from netgrow.rules.base.events import Events
 
 _CANCELLED = 1e-5  # a difference that is this share of its terms has lost its digits
 _SMALLEST_FACTOR = 1e-290  # of the largest; less would underflow

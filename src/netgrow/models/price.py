@@ -19,7 +19,7 @@ from netgrow.models.base import counts
 from netgrow.models.base.attachment import Attachment, log_weights, size_terms, target_degrees
 from netgrow.models.base.model import log
 from netgrow.models.base.steps import Steps
-from netgrow.rules.events import Events
+from netgrow.rules.base.events import Events
 
 
 @dataclasses.dataclass(frozen=True)

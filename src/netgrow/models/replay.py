@@ -12,8 +12,9 @@ from netgrow.files import NetworkLike
 from netgrow.kernels import replay as kernel
 from netgrow.kernels.jit import uncached
 from netgrow.kernels.philox import Stream
+from netgrow.kernels.regrown import new_regrown
 from netgrow.rules import RuleLike, as_rule
-from netgrow.rules.events import Events
+from netgrow.rules.base.events import Events
 
 
 def replay(history: NetworkLike, rule: RuleLike, *, rng: Rng = None) -> History:
@@ -32,15 +33,15 @@ def replay(history: NetworkLike, rule: RuleLike, *, rng: Rng = None) -> History:
     """
     rule, events, seeds = as_rule(rule), Events.of(history), seeding(rng)
     history = events.history
-    urn, graph = rule.urn(events), kernel.new_regrown(events.table)
-    is_ours = type(urn).__module__.startswith(kernels.__name__)
-    draw = kernel.replay if is_ours else uncached(kernel.replay)
+    urn, graph = rule.urn(events), new_regrown(events.table)
+    draw = kernel.replay if _is_ours(urn) else uncached(kernel.replay)
     stream = Stream(seeds.key, np.zeros(2, np.int64))
     for batches in progress.chunks(len(events.times), 2**12, "Replaying"):
-        if not draw(events.table, urn, stream, graph, batches):
+        draw(events.table, urn, stream, graph, batches)
+        if graph.is_stuck[0]:
             raise InputError(
                 f"{rule} puts so much weight on a few vertices that it keeps drawing the same "
-                "pairs among edges that share a time; use a less steep rule or finer times"
+                "ones among edges that share a time; use a less steep rule or finer times"
             )
     times = np.repeat(events.times, np.diff(graph.batch_edges))
     settings = {"rule": rule.name, "params": rule.values()}
@@ -53,3 +54,10 @@ def replay(history: NetworkLike, rule: RuleLike, *, rng: Rng = None) -> History:
         history.labels,
         history.attributes,
     )
+
+
+def _is_ours(urn: object) -> bool:
+    """Tell whether the disk cache watches the source of an urn and of all that it holds."""
+    if not hasattr(urn, "_fields"):
+        return True
+    return type(urn).__module__.startswith(kernels.__name__) and all(map(_is_ours, urn))  # type: ignore[call-overload]

@@ -12,7 +12,7 @@ from netgrow.core.history import History
 from netgrow.core.result import Result
 from netgrow.core.times import distinct_times
 from netgrow.files import NetworkLike
-from netgrow.rules.events import Events
+from netgrow.rules.base.events import Events
 from netgrow.theory.paths import GrowthPath, growth_path
 
 _N_POINTS = 8

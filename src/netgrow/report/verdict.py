@@ -3,14 +3,14 @@
 import math
 
 from netgrow.core import text
-from netgrow.inference.comparison import TIE, Comparison, RankedFit
+from netgrow.inference.comparison import Comparison
 
 _FEWEST_HELD_OUT = 20
-_FEW_TIMES = 100
 _FEW_UNDATED = 0.05
+_LEVEL = 0.05
 
 
-def verdict(comparison: Comparison) -> list[str]:
+def verdict(comparison: Comparison, change_pvalue: float) -> list[str]:
     """Return the findings, then what they cannot show, a paragraph each."""
     data, best = comparison.data, comparison.ranking[0]
     if comparison.n_held_out < _FEWEST_HELD_OUT:
@@ -19,15 +19,20 @@ def verdict(comparison: Comparison) -> list[str]:
             f"earlier vertex, which leaves {comparison.n_held_out} to test a rule on, and a "
             f"verdict needs {_FEWEST_HELD_OUT}. The ranking could be chance."
         ]
-    if any(entry.held_out_gain > TIE * entry.held_out_stderr for entry in comparison.ranking):
-        paragraphs = _findings(best, [e for e in comparison.ranking[1:] if e.tied_for_first])
+    if best.params:
+        paragraphs = [*_findings(comparison), _preference(comparison)]
     else:
         paragraphs = _no_findings(comparison)
-    if data.n_times < _FEW_TIMES and data.n_scored > 10 * data.n_times:
+    if change_pvalue <= _LEVEL:
+        paragraphs += [
+            f"The estimates are averages: they changed over time (p = {change_pvalue:.2g}). "
+            "`netgrow changes` shows when."
+        ]
+    if data.is_coarse:
         paragraphs += [
             f"Times are coarse: the scored edges fall on {data.n_times} distinct times, and a "
-            "choice is judged by the degrees before its time. That can bias the estimates by "
-            "more than their intervals show."
+            "choice is judged by the network before its time. What happened within one time is "
+            "lost, so decay with age and recency are measured only between times."
         ]
     if (n_undated := data.provenance.n_undated) > _FEW_UNDATED * data.n_rows:
         paragraphs += [
@@ -36,32 +41,64 @@ def verdict(comparison: Comparison) -> list[str]:
         ]
     return [
         *paragraphs,
-        "This ranks the rules tried; it does not show that any of them fits. Degree can stand "
-        "in for other causes, such as a vertex's quality, recent activity or shared neighbours, "
-        "and the intervals assume that the rule is right.",
+        "This ranks the rules tried; it does not show that any of them fits. One mechanism can "
+        "stand in for another that was not tried, and the intervals assume that the rule is right.",
     ]
 
 
-def _findings(best: RankedFit, tied: list[RankedFit]) -> list[str]:
+def _findings(comparison: Comparison) -> list[str]:
+    best, *others = comparison.ranking
     factor = math.exp(min(best.held_out_gain, 700))
-    advantage = f"{factor:,.2f} times as much probability as"
+    advantage = f"{factor:,.{2 if factor < 10 else 0}f} times as much probability as"
     if factor < 1.1:
         advantage = f"{100 * (factor - 1):.2g}% more probability than"
-    return [
+    lead = (
         f"The {best.name} rule ranks first. On edges that it had not seen, it typically gave the "
-        f"actual choice {advantage} uniform choice did. {best.explain()}",
+        f"actual choice {advantage} uniform choice did."
+    )
+    if not (power := comparison["power"]).tied_for_first and best.n_parameters > 1:
+        lead += (
+            f" Degree alone gave it {math.exp(min(power.held_out_gain, 700)):,.2f} times as much."
+        )
+    meanings = best.explain().split("\n")
+    tied = [entry for entry in others if entry.tied_for_first]
+    rivals = [entry for entry in tied if entry.n_parameters == best.n_parameters]
+    elaborate = [entry.name for entry in tied if entry.n_parameters > best.n_parameters]
+    return [
+        *([f"{lead} {meanings[0]}"] if len(meanings) == 1 else [lead, *meanings]),
         *(
-            f"The {entry.name} rule predicts as well, within error. {entry.explain()}"
-            for entry in tied
+            f"The {entry.name} rule predicts as well, within error. {entry.explain()}".replace(
+                "\n", " "
+            )
+            for entry in rivals
+        ),
+        *(
+            [f"More elaborate rules predict no better: {', '.join(elaborate)}."]
+            if elaborate
+            else []
         ),
     ]
 
 
+def _preference(comparison: Comparison) -> str:
+    """Say whether degree still counts once fitness and age are allowed for."""
+    joint, plain = comparison["aging*fitness"], comparison["power"].params["beta"]
+    beta = joint.params["beta"]
+    if not joint.converged:
+        return "The data cannot tell degree apart from fitness and age."
+    finding = "attachment is still preferential"
+    if beta.interval[1] < 0:
+        finding = "well-linked vertices are avoided"
+    elif beta.allows(0):
+        finding = "the data no longer show that degree matters"
+    return (
+        f"Once fitness and age are allowed for, {finding}: the exponent of degree is {beta}, "
+        f"against {plain.format(plain.estimate)} without them."
+    )
+
+
 def _no_findings(comparison: Comparison) -> list[str]:
     paragraphs = ["No rule tried predicts the later edges clearly better than uniform choice."]
-    fitted = max(comparison.ranking, key=lambda entry: entry.log_likelihood)
-    if fitted.params and fitted.explain():
-        paragraphs += [
-            f"Over the whole history the {fitted.name} rule comes closest. {fitted.explain()}"
-        ]
+    if meaning := comparison["power"].explain():
+        paragraphs += [f"Over the whole history, under the power rule: {meaning}"]
     return paragraphs

@@ -11,9 +11,9 @@ from netgrow.core.arrays import Floats
 from netgrow.core.likelihood import Region
 from netgrow.core.parameters import parameter
 from netgrow.core.result import Estimate
-from netgrow.rules.degree import DegreeRule, Line
-from netgrow.rules.degree_scorer import DegreeScorer
-from netgrow.rules.events import Events
+from netgrow.rules.base.degree import DegreeRule, Line
+from netgrow.rules.base.degree_scorer import DegreeScorer
+from netgrow.rules.base.events import Events
 
 # A choice of a vertex on the floor costs about 14 nats, which no delta earns back once
 # more than this share of the choices are such.
@@ -41,8 +41,7 @@ class Linear(DegreeRule):
 
     def regions(self, events: Events) -> Sequence[Region]:
         """Split the range of delta where a chosen degree reaches the floor: each has a peak."""
-        trace = events.derived(DegreeScorer).trace
-        counts = np.bincount(np.concatenate([trace.targets, trace.pairs.ravel()]))
+        counts = events.derived(DegreeScorer).chosen_counts
         n_lower = np.cumsum(counts) - counts
         degrees = np.flatnonzero((counts > 0) & (n_lower <= _MOST_ON_FLOOR * events.n_scored))
         cuts = [math.inf, *(self.floor - degrees).tolist()]

@@ -8,7 +8,7 @@ import numpy as np
 from netgrow.core.arrays import Floats
 from netgrow.core.parameters import parameter
 from netgrow.core.result import Estimate
-from netgrow.rules.degree import DegreeRule, Line
+from netgrow.rules.base.degree import DegreeRule, Line
 
 
 @dataclasses.dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from netgrow.core.arrays import Floats
 from netgrow.core.result import Estimate
-from netgrow.rules.degree import DegreeRule
+from netgrow.rules.base.degree import DegreeRule
 
 
 @dataclasses.dataclass(frozen=True)

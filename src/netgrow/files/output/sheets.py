@@ -47,6 +47,11 @@ def of_nodes(history: History) -> Sheet:
     return _of_columns(header, history.labels, history.node_times, *history.attributes.values())
 
 
+def of_frame(frame: pl.DataFrame) -> Sheet:
+    """Return a table of results."""
+    return _of_columns(frame.columns, *(column.to_numpy() for column in frame))
+
+
 def of_words(tokens: Tokens) -> Sheet:
     """Return one word a line."""
     spellings = _cells(tokens.labels)

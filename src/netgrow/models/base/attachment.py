@@ -23,7 +23,7 @@ from netgrow.models.base.model import log
 from netgrow.models.base.network import Faults, TooManyOutcomesError
 from netgrow.models.base.newcomers import NewcomerModel, log_factorials, log_repeat_orders
 from netgrow.models.base.steps import Steps
-from netgrow.rules.events import Events, tabulate
+from netgrow.rules.base.events import Events, tabulate
 
 _EDGES_PER_CALL = 2**20
 _BYTES_PER_EDGE, _BYTES_PER_NODE = 16, 64  # the edges, and the most that a sampler holds
@@ -161,7 +161,7 @@ def log_weights(draws: Events, chosen: Floats, rest: Floats) -> LogWeights:
         tiny, sizes = chosen[chosen > LOG_ZERO].min(initial=0) - 1000, np.diff(table.set_targets)
         rest = np.where(is_forced, tiny + log(table.choosers - sizes), rest)
         chosen = np.where(is_forced.repeat(sizes), np.maximum(chosen, tiny), chosen)
-    return LogWeights(chosen, rest, np.empty(0))
+    return LogWeights(chosen, rest)
 
 
 def _draws(steps: Steps, replace: bool) -> Events:

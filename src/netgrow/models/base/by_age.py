@@ -20,8 +20,8 @@ from netgrow.models.base.attachment import UndirectedAttachment, log_weights, ta
 from netgrow.models.base.model import log
 from netgrow.models.base.scan import LogWeight, Scan
 from netgrow.models.base.steps import Steps
-from netgrow.rules.degree import DegreeRule
-from netgrow.rules.events import Events
+from netgrow.rules.base.degree import DegreeRule
+from netgrow.rules.base.events import Events
 
 _GRID = np.unique(np.concatenate([np.arange(257.0), np.geomspace(256, 2**24, 200).round()]))
 _LARGEST_LOG = 650  # of a weight that a table can hold

@@ -8,8 +8,8 @@ from netgrow.kernels.events import LogWeights
 from netgrow.kernels.schedule import Plan, Sampler
 from netgrow.models.base.attachment import UndirectedAttachment
 from netgrow.models.base.steps import Steps
-from netgrow.rules.degree import DegreeRule
-from netgrow.rules.events import Events
+from netgrow.rules.base.degree import DegreeRule
+from netgrow.rules.base.events import Events
 
 
 @dataclasses.dataclass(frozen=True)

@@ -19,7 +19,7 @@ from netgrow.files import NetworkLike, as_history
 from netgrow.models.base.graphs import Edges, with_step
 from netgrow.models.base.model import Model
 from netgrow.models.base.steps import ImpossibleStepError, Steps
-from netgrow.rules.events import ONE_TIME
+from netgrow.rules.base.events import ONE_TIME
 
 Faults = Iterator[tuple[Offsets, str]]  # steps that cannot be made, and why
 Outcomes = Iterable[tuple[Edges, int]]  # a step's edges, and the vertices after it

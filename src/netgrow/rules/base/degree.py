@@ -16,9 +16,9 @@ from netgrow.kernels.line_sampler import line_sampler
 from netgrow.kernels.schedule import Plan, Sampler
 from netgrow.kernels.sets import IMPOSSIBLE, LOG_ZERO
 from netgrow.kernels.urn import Urn
-from netgrow.rules.base import Rule
-from netgrow.rules.degree_scorer import DegreeScorer
-from netgrow.rules.events import Events
+from netgrow.rules.base.degree_scorer import DegreeScorer
+from netgrow.rules.base.events import Events
+from netgrow.rules.base.rule import Rule
 
 
 class Line(NamedTuple):
@@ -80,7 +80,7 @@ class DegreeRule(Rule):
     def urn(self, events: Events) -> Urn:
         """Return an empty urn, with room to replay the events."""
         n_nodes = events.table.n_nodes
-        return degree_urn(self.table(n_nodes), n_nodes, directed=events.table.directed)
+        return degree_urn(self.table(n_nodes), n_nodes)
 
     def sampler(self, plan: Plan, *, replace: bool) -> Sampler:
         """Return the fastest sampler that this rule's structure allows."""

@@ -1,7 +1,8 @@
 """The choices made in a history, which every rule scores alike."""
 
 import dataclasses
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,6 +58,8 @@ class Events(Deriving):
     @classmethod
     def of(cls, history: NetworkLike) -> "Events":
         """Return the events of the choice likelihood, which leaves out loops and repeats."""
+        if isinstance(history, cls):
+            return history
         history = as_history(history)
         edges, times = history.edges, history.times
         loops = edges[:, 0] == edges[:, 1]
@@ -130,21 +133,38 @@ class Events(Deriving):
             cause = ONE_TIME
         raise InputError(f"nothing can be fitted to this network: {cause}")
 
+    def with_closing_batch(self) -> "Events":
+        """Return these events and an empty batch after them, which sees the whole history."""
+        table = self.table
+        offsets = ("batch_edges", "batch_sets", "batch_pairs")
+        longer: dict[str, Any] = {k: np.pad(getattr(table, k), (0, 1), "edge") for k in offsets}
+        closed = table._replace(n_old=np.append(table.n_old, table.n_nodes), **longer)
+        return Events(self.history, closed, np.pad(self.times, (0, 1), "edge"))
+
     def score(self, weights: LogWeights, *, ordered: bool = False) -> Scores:
         """Turn a rule's weights into probabilities: of sets, or of their order of drawing."""
-        offsets, out = self.table.set_targets, np.empty(len(weights.rest))
+        with np.errstate(over="ignore"):
+            both = weights.first + weights.second
+        pairs = np.logaddexp(both[:, 0], both[:, 1])
         if ordered:
-            sets.score_sequences(weights.chosen, offsets, weights.rest, out)
+            scores = np.empty(len(weights.rest))
+            sets.score_sequences(weights.chosen, self.table.set_targets, weights.rest, scores)
         else:
-            scratch = self.derived(_scratch)
-            for first, last in progress.chunks(len(out), 2**14):
-                part = slice(first, last)
-                sets.score_sets(
-                    weights.chosen, offsets[first:], weights.rest[part], scratch, out[part]
-                )
-        for scores in out, weights.pairs:
-            scores[scores < sets.IMPOSSIBLE] = -np.inf
-        return Scores(out, weights.pairs)
+            scores = self.score_sets(weights.chosen, weights.rest)
+        for values in scores, pairs:
+            values[values < sets.IMPOSSIBLE] = -np.inf
+        return Scores(scores, pairs)
+
+    def score_sets(self, chosen: Floats, rest: Floats) -> Floats:
+        """Return each set's log-probability, given its targets' log weights and the rest's."""
+        offsets, scratch, out = self.table.set_targets, self.new_scratch(), np.empty(len(rest))
+        for first, last in progress.chunks(len(out), 2**14):
+            sets.score_sets(chosen, offsets[first:], rest[first:last], scratch, out[first:last])
+        return out
+
+    def new_scratch(self) -> sets.Scratch:
+        """Return buffers for one thread to score these sets in."""
+        return sets.new_scratch(self.derived(_log_factorials))
 
 
 def tabulate(history: History, edges: Vertices, starts: Array, n_old: Array) -> EventTable:
@@ -155,5 +175,6 @@ def tabulate(history: History, edges: Vertices, starts: Array, n_old: Array) -> 
     return kernels.tabulate(edges, offsets, n_old, history.n_nodes, directed=history.directed)
 
 
-def _scratch(events: Events) -> sets.Scratch:
-    return sets.new_scratch(int(np.diff(events.table.set_targets).max(initial=0)))
+def _log_factorials(events: Events) -> Floats:
+    largest = np.diff(events.table.set_targets).max(initial=0)
+    return np.array([math.lgamma(k + 1) for k in range(largest + 1)])

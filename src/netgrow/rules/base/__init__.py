@@ -1,0 +1,1 @@
+"""What rules are built from: events, the structures that a rule can declare, and combinations."""

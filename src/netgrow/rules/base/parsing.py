@@ -1,0 +1,42 @@
+"""Rules by name, such as ``kernel*fitness + same(field) + walk``."""
+
+import dataclasses
+import functools
+import operator
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from netgrow.core.errors import InputError
+from netgrow.core.parameters import look_up
+from netgrow.rules.base.mixture import Mixture
+from netgrow.rules.base.rule import Rule
+
+_OUTSIDE_BRACKETS = r"(?![^(]*\))"
+
+
+def parse(target: Any, catalogue: Mapping[str, type[Rule]]) -> Rule:
+    """Return the rule that a name, a class or an instance stands for."""
+    if not isinstance(target, str):
+        return _single(target, None, catalogue)
+    terms = []
+    for term in re.split(r"\+" + _OUTSIDE_BRACKETS, target):
+        factors = []
+        for factor in re.split(r"[*×]" + _OUTSIDE_BRACKETS, term):  # noqa: RUF001
+            found = re.fullmatch(r"(.*?)\s*\((.*)\)", factor.strip())
+            name, attribute = found.groups() if found else (factor.strip(), None)
+            factors.append(_single(name, attribute, catalogue))
+        terms.append(functools.reduce(operator.mul, factors))
+    return Mixture(tuple(terms)) if len(terms) > 1 else terms[0]
+
+
+def _single(target: Any, attribute: str | None, catalogue: Mapping[str, type[Rule]]) -> Rule:
+    found = look_up(target, catalogue, (Rule,))
+    if isinstance(found, Rule):
+        return found
+    needs_attribute = "attribute" in {field.name for field in dataclasses.fields(found)}
+    if needs_attribute != bool(attribute):
+        form = f"{found.name}(ATTRIBUTE)" if needs_attribute else f"{found.name}, with no brackets"
+        raise InputError(f"write that rule as {form}")
+    rule: Rule = found(attribute.strip()) if attribute else found()
+    return rule
