@@ -60,3 +60,25 @@ def test_a_directed_verdict_says_which_links_count():
     history = ng.BarabasiAlbert(3).grow(5_000, rng=1)
     assert "incoming" not in verdict(history)
     assert "incoming" in verdict(ng.History.from_edges(history.edges, history.times, True))
+
+
+@pytest.mark.parametrize("target", [lambda v: 0, lambda v: v - 1], ids=["star", "path"])
+def test_what_is_predicted_perfectly_is_not_said_not_to_matter(target):
+    edges = [(v, target(v)) for v in range(1, 300)]
+    text = verdict(ng.History.from_edges(edges, range(299)))
+    assert "cannot tell degree apart" in text
+    assert "not to matter" not in text
+
+
+def test_preference_that_only_age_hid_is_not_said_to_remain():
+    rule = ng.Power(1) * ng.rules.Aging(1.5)
+    text = verdict(ng.replay(ng.BarabasiAlbert(3).grow(3_000, rng=1), rule, rng=1))
+    assert "allowed for, attachment is preferential" in text
+    assert "partly stand for" not in text
+
+
+def test_a_change_names_the_rule_that_changed_and_no_finer_p_than_was_simulated():
+    early = ng.NonlinearAttachment(3, beta=0.2).grow(2_000, rng=1)
+    analysis = ng.analyze(ng.NonlinearAttachment(3, beta=1.1).grow(6_000, start=early, rng=1))
+    command = f"(p < 0.001). `netgrow changes FILE --rule '{analysis.comparison.ranking[0].name}'`"
+    assert command in " ".join(analysis.verdict)

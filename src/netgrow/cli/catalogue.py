@@ -37,9 +37,10 @@ def models(as_json: bool) -> None:
 
 def _describe(entry: type["Parameterized"]) -> str:
     lines = [_hanging(f"  {entry.name}: ", entry.headline())]
+    width = max([10, *map(len, entry.parameters())])
     for name, p in entry.parameters().items():
         default = "" if p.default is None else f"; default {str(p.default).lower()}"
-        lines.append(_hanging(f"    {name:10}  ", f"{p.help}: {p.valid_range}{default}"))
+        lines.append(_hanging(f"    {name:{width}}  ", f"{p.help}: {p.valid_range}{default}"))
     return "\n".join(lines)
 
 

@@ -16,7 +16,7 @@ from netgrow.core.parameters import Parameter, whole_number
 from netgrow.core.result import Estimate, Result
 from netgrow.files import NetworkLike
 from netgrow.inference.fitting import fit_likelihood
-from netgrow.inference.stability import FEWEST_EDGES, Stability, stability
+from netgrow.inference.stability import FEWEST_EDGES, Stability, stability, stated
 from netgrow.inference.training import warmed
 from netgrow.rules import Rule, RuleLike, as_rule
 from netgrow.rules.base.events import Events
@@ -81,12 +81,12 @@ class Changes(Result):
 
     def summary(self) -> str:
         """Return the periods, the test and the segments as text."""
-        finding = f"There is no evidence of change (p = {self.pvalue:.2g})."
+        finding = f"There is no evidence of change ({stated(self.pvalue)})."
         if math.isnan(self.pvalue):
             finding = "There are too few edges or times to test for change."
         if points := self.change_points:
             finding = (
-                f"The parameters changed (p = {self.pvalue:.2g}), at "
+                f"The parameters changed ({stated(self.pvalue)}), at "
                 f"{', '.join(map(text.moment, points))}. A steady drift, or a rule that does not "
                 "fit, also shows as change points"
                 + ("; the search stops at this many." if len(points) == MOST_CHANGES else ".")

@@ -169,14 +169,24 @@ def _rank(
     """Order predictions, given each rule's number of parameters; flag those tied for first."""
 
     def unbeaten(indices: list[int]) -> list[int]:
-        return [i for i in indices if not any(beats(j, i) for j in indices if j != i)] or indices
+        # A few wild scores make a rule's error so large that nothing beats it. It still loses
+        # if one that is no larger, and predicts better, does.
+        lost: list[int] = []
+        for i in indices:
+            if any(sizes[j] <= sizes[i] for j in lost) or any(
+                beats(j, i) for j in indices if j != i
+            ):
+                lost.append(i)
+        return [i for i in indices if i not in lost] or indices
 
     @functools.cache
     def beats(first: int, second: int) -> bool:
         return held_out.beats(predictions[first], predictions[second], baseline)
 
     remaining = sorted(range(len(predictions)), key=lambda index: -predictions[index].sum())
-    first, order = unbeaten(remaining), []
+    first = unbeaten(remaining)
+    order = sorted(first, key=sizes.__getitem__)
+    remaining = [index for index in remaining if index not in first]
     while remaining:
         order.append(min(unbeaten(remaining), key=sizes.__getitem__))
         remaining.remove(order[-1])

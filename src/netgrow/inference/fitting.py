@@ -47,7 +47,7 @@ class Fit(Result):
     caveats
         Sentences on whatever makes the estimates less than they seem.
     spread
-        The covariance of the estimates, for a rule with several parameters.
+        The covariance of a rule's estimates.
     corrected
         Where times are coarse, a degree rule's estimates less the bias that this causes.
     history
@@ -209,6 +209,7 @@ def fit(
         events.require_choices()
         rule = rule.adapted(events)
         _require_known(fixed, rule.name, rule.values())
+        fixed = rule.implied(fixed)
         return fit_rule(warmed(rule.with_values(fixed), events, fixed), events, fixed)
     chosen = look_up(target, MODELS, (Model,))
     _require_known(fixed, chosen.name, chosen.parameters(), chosen.CONDITIONS)
@@ -286,7 +287,14 @@ def fit_likelihood(likelihood: Likelihood, fixed: Mapping[str, Any]) -> Fit:
         converged=not failures,
         caveats=(*(f"The fit did not converge: {cause}." for cause in failures), *caveats),
         data=likelihood.data,
+        spread=_spread_of_one(params),
     )
+
+
+def _spread_of_one(params: Mapping[str, Estimate]) -> Spread:
+    """Return a lone estimate's variance. Several that were climbed have no covariance."""
+    names = tuple(params) if len(params) == 1 else ()
+    return Spread(names, np.diag([params[name].stderr ** 2 for name in names]))
 
 
 def _fit_by_ascent(likelihood: Likelihood, fixed: Mapping[str, Any]) -> Fit:

@@ -27,6 +27,11 @@ class Stability(NamedTuple):
     batch: int = 0
 
 
+def stated(pvalue: float) -> str:
+    """Write a p-value, without the digits that so few bridges cannot give."""
+    return "p < 0.001" if pvalue < 0.001 else f"p = {pvalue:.2g}"
+
+
 def stability(fitted: Rule, events: Events, first_batch: int = 0) -> Stability:
     """Test a rule that was fitted to the events from a batch on."""
     scored = events.scored_before()[first_batch:] - events.scored_before()[first_batch]

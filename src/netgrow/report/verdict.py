@@ -4,6 +4,7 @@ import math
 
 from netgrow.core import text
 from netgrow.inference.comparison import Comparison
+from netgrow.inference.stability import stated
 
 _FEWEST_HELD_OUT = 20
 _FEW_UNDATED = 0.05
@@ -25,8 +26,8 @@ def verdict(comparison: Comparison, change_pvalue: float) -> list[str]:
         paragraphs = _no_findings(comparison)
     if change_pvalue <= _LEVEL:
         paragraphs += [
-            f"The estimates are averages: they changed over time (p = {change_pvalue:.2g}). "
-            "`netgrow changes` shows when."
+            f"The estimates are averages: they changed over time ({stated(change_pvalue)}). "
+            f"`netgrow changes FILE --rule '{best.name}'` shows when."
         ]
     if data.is_coarse:
         paragraphs += [
@@ -48,19 +49,16 @@ def verdict(comparison: Comparison, change_pvalue: float) -> list[str]:
 
 def _findings(comparison: Comparison) -> list[str]:
     best, *others = comparison.ranking
-    factor = math.exp(min(best.held_out_gain, 700))
-    advantage = f"{factor:,.{2 if factor < 10 else 0}f} times as much probability as"
-    if factor < 1.1:
-        advantage = f"{100 * (factor - 1):.2g}% more probability than"
+    advantage = f"{_times(best.held_out_gain)} as much probability as"
+    if best.held_out_gain < math.log(1.1):
+        advantage = f"{100 * math.expm1(best.held_out_gain):.2g}% more probability than"
     lead = (
         f"The {best.name} rule ranks first. On edges that it had not seen, it typically gave the "
         f"actual choice {advantage} uniform choice did."
     )
     if not (power := comparison["power"]).tied_for_first and best.n_parameters > 1:
-        lead += (
-            f" Degree alone gave it {math.exp(min(power.held_out_gain, 700)):,.2f} times as much."
-        )
-    meanings = best.explain().split("\n")
+        lead += f" Degree alone gave it {_times(power.held_out_gain)} as much."
+    meanings = (best.explain() or best.caveats[0]).split("\n")  # or why it did not converge
     tied = [entry for entry in others if entry.tied_for_first]
     rivals = [entry for entry in tied if entry.n_parameters == best.n_parameters]
     elaborate = [entry.name for entry in tied if entry.n_parameters > best.n_parameters]
@@ -80,21 +78,36 @@ def _findings(comparison: Comparison) -> list[str]:
     ]
 
 
+def _times(gain: float) -> str:
+    factor = math.exp(min(gain, 700))
+    return f"{factor:,.{2 if factor < 10 else 0}f} times"
+
+
 def _preference(comparison: Comparison) -> str:
     """Say whether degree still counts once fitness and age are allowed for."""
     joint, plain = comparison["aging*fitness"], comparison["power"].params["beta"]
     beta = joint.params["beta"]
-    if not joint.converged:
+    if not (joint.converged and comparison["power"].converged) or (
+        beta.allows(0) and beta.allows(1)
+    ):
         return "The data cannot tell degree apart from fitness and age."
-    finding = "attachment is still preferential"
+    was_preferential = plain.interval[0] > 0
+    finding = f"attachment is {'still ' * was_preferential}preferential"
     if beta.interval[1] < 0:
         finding = "well-linked vertices are avoided"
     elif beta.allows(0):
-        finding = "the data no longer show that degree matters"
-    return (
-        f"Once fitness and age are allowed for, {finding}: the exponent of degree is {beta}, "
-        f"against {plain.format(plain.estimate)} without them."
+        finding = (
+            f"the data {'no longer' if was_preferential else 'do not'} show that degree matters"
+        )
+    degree = "in-degree" if comparison.data.directed else "degree"
+    doubt = (
+        " That is under aging*fitness, which predicts less well than the first rule, so the "
+        "exponent may partly stand for what it leaves out."
     )
+    return (
+        f"Once fitness and age are allowed for, {finding}: the exponent of {degree} is {beta}, "
+        f"against {plain.format(plain.estimate)} without them."
+    ) + ("" if joint.tied_for_first else doubt)
 
 
 def _no_findings(comparison: Comparison) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from netgrow.core import text
 from netgrow.core.arrays import Array, Floats, Vertices
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
@@ -18,6 +19,7 @@ from netgrow.rules.base.factor import CategoryRule, Factor, VertexRule
 from netgrow.rules.base.rule import Rule
 
 _WIDEST = 60.0  # range of log weights that a fit searches
+_LARGEST = 1e100  # range of an attribute, so that a fit can square it
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,7 +30,7 @@ class _ByAttribute(Factor):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        vars(self)["name"] = f"{type(self).name}({self.attribute})"
+        vars(self)["name"] = f"{type(self).name}({text.printable(self.attribute)})"
 
     def _column(self, history: History) -> Array:
         attributes = history.attributes
@@ -67,15 +69,16 @@ class Covariate(_ByAttribute, VertexRule):
 
     def regions(self, events: Events) -> Sequence[Region]:
         """Search in the attribute's own unit."""
-        values = self._of_old(events)
-        if not (width := np.ptp(known) if len(known := values[~np.isnan(values)]) else 0):
-            raise InputError(
-                f"{self.attribute} is the same for all the vertices that can be chosen"
-            )
+        # It may begin to vary only after the events, if they are an early part of the history.
+        width = _width(self._of_old(events)) or _width(self._numbers(events.history))
+        if not width:
+            raise InputError(f"no two vertices have different values of {self.attribute}")
+        if not 1 / _LARGEST < width < _LARGEST:
+            raise InputError(f"{self.attribute} spans {width:.3g}; give it in another unit")
         return [{"effect": (-_WIDEST / width, _WIDEST / width)}]
 
     def explain(self, params: Mapping[str, Estimate]) -> str:
-        """Say what a unit of the attribute does."""
+        """Say what a step in the attribute does."""
         effect = params["effect"]
         if effect.allows(0):
             return f"The data allow {self.attribute} not to matter: its effect is {effect}."
@@ -83,7 +86,11 @@ class Covariate(_ByAttribute, VertexRule):
         return f"{meaning} times as likely to be chosen: the effect is {effect}."
 
     def _meaning(self, effect: float) -> str:
-        return f"One more unit of {self.attribute} makes a vertex {math.exp(min(effect, 700)):.4g}"
+        step = 10.0 ** round(math.log10(0.3 / abs(effect)))  # one whose effect shows
+        step = 1.0 if 0.01 < abs(effect) < 10 else step
+        return (
+            f"Adding {step:,.12g} to {self.attribute} makes a vertex {math.exp(step * effect):.4g}"
+        )
 
     def _of_old(self, events: Events) -> Floats:
         return self._numbers(events.history)[: events.table.n_old[-1]]
@@ -131,6 +138,11 @@ class Same(_ByAttribute, CategoryRule):
             f"A vertex with the chooser's {self.attribute} is {math.exp(homophily.estimate):.3g} "
             f"times as likely to be chosen: the homophily is {homophily}."
         )
+
+
+def _width(values: Floats) -> float:
+    known = values[~np.isnan(values)]
+    return float(np.ptp(known)) if len(known) else 0.0
 
 
 def _categories(events: Events, rule: Same) -> Vertices:

@@ -73,7 +73,8 @@ class Kernel(DegreeRule):
         n_pieces = int(np.clip(np.log2(high / low), 1, _MOST_PIECES))
         knots = np.unique(np.geomspace(low, high, n_pieces + 1)[:-1].round().astype(int))
         slopes = np.array(self.slopes)[np.searchsorted(self.knots[1:], knots, side="right")]
-        has_zero = scorer.chosen_counts[0] or scorer.final_counts[0]
+        of_old = scorer.trace.final[: events.table.n_old.max(initial=0)]
+        has_zero = scorer.chosen_counts[0] or not of_old.all()
         return dataclasses.replace(
             self,
             knots=tuple(knots.tolist()),
@@ -101,9 +102,10 @@ class Kernel(DegreeRule):
     def explain(self, params: Mapping[str, Estimate]) -> str:
         """Say how the exponent changes."""
         first, last = (params[f"beta_{knot}"] for knot in (self.knots[0], self.knots[-1]))
+        later = f", and {last} from degree {self.knots[-1]:,}" if self.knots[1:] else ""
         return (
-            f"A vertex's weight grows as a power of its degree, with the exponent {first} from "
-            f"degree {self.knots[0]}, and {last} from degree {self.knots[-1]:,}."
+            f"A vertex's weight is a power of its degree, with the exponent {first} from "
+            f"degree {self.knots[0]}{later}."
         )
 
     def tables(self, history: History, spread: Spread) -> Tables:

@@ -4,7 +4,7 @@ import collections
 import dataclasses
 import functools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -19,11 +19,27 @@ from netgrow.rules.base.events import Events
 from netgrow.rules.base.rule import Rule, Spread, Tables
 
 T = TypeVar("T")
+_Names = list[dict[str, str]]
 
 
 def label(rule: Rule) -> str:
     """Return a rule's name as it can begin a parameter's."""
     return re.sub(r"\W+", "_", rule.name).strip("_")
+
+
+def meaning(part: Rule, params: Mapping[str, Estimate]) -> str:
+    """Explain a part, unless its intervals are whole ranges.
+
+    They are also so where it predicts perfectly, which must not read as its not mattering.
+    """
+    declared = part.estimated()
+    if params and all(
+        estimate.allows(max(declared[name].low, -declared[name].search_limit))
+        and estimate.allows(min(declared[name].high, declared[name].search_limit))
+        for name, estimate in params.items()
+    ):
+        return f"The fit sets no limit on {', '.join(params)}."
+    return part.explain(params)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,16 +55,21 @@ class Composite(Rule):
             raise InputError(f"{self.name} names a rule twice; leave one out")
 
     @functools.cached_property
-    def _names(self) -> list[dict[str, str]]:
+    def _names(self) -> _Names:
         """For each part, the names here of its parameters."""
-        counts = collections.Counter(name for part in self.parts for name in part.values())
+        return self._distinct([part.values() for part in self.parts])
+
+    def _distinct(self, by_part: Sequence[Collection[str]]) -> _Names:
+        counts = collections.Counter(name for names in by_part for name in names)
         return [
-            {name: name if counts[name] == 1 else f"{label(part)}_{name}" for name in part.values()}
-            for part in self.parts
+            {name: name if counts[name] == 1 else f"{label(part)}_{name}" for name in names}
+            for part, names in zip(self.parts, by_part, strict=True)
         ]
 
-    def _gathered(self, by_part: Sequence[Mapping[str, T]]) -> dict[str, T]:
-        pairs = zip(self._names, by_part, strict=True)
+    def _gathered(
+        self, by_part: Sequence[Mapping[str, T]], renamed: _Names | None = None
+    ) -> dict[str, T]:
+        pairs = zip(renamed or self._names, by_part, strict=True)
         return {names[name]: item for names, items in pairs for name, item in items.items()}
 
     def split(self, by_name: Mapping[str, T]) -> Iterator[tuple[Rule, dict[str, T]]]:
@@ -83,12 +104,13 @@ class Composite(Rule):
 
     def explain(self, params: Mapping[str, Estimate]) -> str:
         """Say what each part means."""
-        return " ".join(filter(None, (part.explain(own) for part, own in self.split(params))))
+        return " ".join(filter(None, (meaning(part, own) for part, own in self.split(params))))
 
     def tables(self, history: History, spread: Spread) -> Tables:
         """Return the parts' tables."""
-        found: Tables = {}
+        by_part = []
         for part, own in self.split({name: index for index, name in enumerate(spread.names)}):
             indices = list(own.values())
-            found |= part.tables(history, Spread(tuple(own), spread.matrix[indices][:, indices]))
-        return found
+            own_spread = Spread(tuple(own), spread.matrix[indices][:, indices])
+            by_part.append(part.tables(history, own_spread))
+        return self._gathered(by_part, self._distinct(by_part))

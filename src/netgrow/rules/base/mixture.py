@@ -14,7 +14,7 @@ from netgrow.core.result import Estimate
 from netgrow.kernels.mixed_urn import mixed_urn
 from netgrow.kernels.urn import Urn
 from netgrow.rules.base.blending import blend
-from netgrow.rules.base.composite import Composite, label
+from netgrow.rules.base.composite import Composite, label, meaning
 from netgrow.rules.base.events import Events, Scores
 from netgrow.rules.base.rule import Rule
 from netgrow.rules.base.walking import WalkRule
@@ -40,19 +40,25 @@ class Mixture(Composite):
     shares: Sequence[float] | None = None
 
     def __post_init__(self) -> None:
-        parts = [
-            p for part in self.parts for p in (part.parts if type(part) is Mixture else [part])
-        ]
-        parts = [p.completed() if isinstance(p, Rule) and not _walks(p) else p for p in parts]
+        parts = [p.completed() if isinstance(p, Rule) and not _walks(p) else p for p in self.parts]
         if parts and all(map(_walks, parts)):
             parts.insert(0, Power())
-        object.__setattr__(self, "parts", tuple(parts))
+        vars(self)["parts"] = tuple(parts)
         super().__post_init__()
-        shares = [1 / len(parts)] * len(parts) if self.shares is None else list(self.shares)
-        if len(shares) != len(parts):
+        # A mixture among the parts divides its share among its own, as it did.
+        groups = [p._relative_shares() if isinstance(p, Mixture) else {p: 1.0} for p in parts]
+        sizes = list(map(len, groups))
+        given = [size / sum(sizes) for size in sizes] if self.shares is None else list(self.shares)
+        if len(given) != len(parts):
             raise InputError(f"give a share for each of {', '.join(part.name for part in parts)}")
-        named = dict(zip(self.share_names, shares, strict=True))
-        object.__setattr__(self, "shares", tuple(_SHARE.validate(name, named) for name in named))
+        named = dict(zip(self.share_names, given, strict=True))
+        shares = [
+            _SHARE.validate(name, named) * within
+            for name, group in zip(named, groups, strict=True)
+            for within in group.values()
+        ]
+        vars(self).update(parts=tuple(p for group in groups for p in group), shares=tuple(shares))
+        super().__post_init__()
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -83,6 +89,18 @@ class Mixture(Composite):
         shares = [(self.values() | dict(values))[name] for name in self.share_names]
         return dataclasses.replace(super().with_values(values), shares=shares)
 
+    def implied(self, held: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the held values, and the other shares if those leave them no freedom."""
+        given = [name for name in self.share_names if name in held]
+        free = [name for name in self.share_names if name not in held]
+        left = round(1 - math.fsum(_SHARE.validate(name, held) for name in given), 9)
+        if left < 0 or (left and not free):
+            raise InputError(
+                f"shares must add up to 1, but the held ones ({', '.join(given)}) add up to "
+                f"{1 - left:.9g}"
+            )
+        return dict(held) | (dict.fromkeys(free, left) if len(free) == 1 or not left else {})
+
     def penalty(self) -> Floats:
         """Return the parts' penalties, and one that makes the shares add up."""
         return np.append(super().penalty(), _STIFFNESS * (math.fsum(self.shares or ()) - 1))
@@ -102,13 +120,18 @@ class Mixture(Composite):
         shares = [params[name] for name in self.share_names]
         ranked = sorted(zip(shares, self.split(params), strict=True), key=lambda x: -x[0].estimate)
         return "\n".join(
-            f"{share.as_percent()} of choices follow {part.name}. {part.explain(own)}"
+            f"{_share_in_words(part, share)} {meaning(part, own)}".rstrip()
             for share, (part, own) in ranked
         )
 
+    def _relative_shares(self) -> dict[Rule, float]:
+        shares = dict(zip(self.parts, self.shares or (), strict=True))
+        total = math.fsum(shares.values()) or 1.0
+        return {part: share / total for part, share in shares.items()}
+
     def _terms(self) -> tuple[dict[Rule, float], dict[WalkRule, float]]:
         """Return the shares of the rules that draw by weight and of the walks, which sum to 1."""
-        shares = dict(zip(self.parts, self.shares or (), strict=True))
+        shares = self._relative_shares()
         bases = {part: share for part, share in shares.items() if not _walks(part)}
         walks = {part: share for part, share in shares.items() if isinstance(part, WalkRule)}
         if sum(bases.values()) < _LEAST_BASE:
@@ -122,6 +145,13 @@ class Mixture(Composite):
 
 
 _SHARE = Parameter("share of the choices", None, low=0, high=1)
+
+
+def _share_in_words(part: Rule, share: Estimate) -> str:
+    if share.interval == (0, 1):
+        return f"The fit sets no limit on the share of {part.name}."
+    condition = ", where it reaches a candidate" if _walks(part) else ""
+    return f"{share.as_percent()} of choices follow {part.name}{condition}."
 
 
 def _walks(rule: Rule) -> bool:

@@ -75,6 +75,10 @@ class Rule(Parameterized, abc.ABC):
         """The number of values that a fit is free to choose."""
         return len(self.estimated())
 
+    def implied(self, held: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the values that a fit holds, given those that it was asked to."""
+        return dict(held)
+
     def regions(self, events: Events) -> Sequence[Region]:
         """Return where a fit should search; see `Likelihood`."""
         return [{}]

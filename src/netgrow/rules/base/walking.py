@@ -5,6 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from netgrow.core.errors import InputError
+from netgrow.core.parameters import whole_number
 from netgrow.kernels.trails import ANY, IN, MOST_ENDS, OUT, Route
 from netgrow.kernels.urn import Urn
 from netgrow.rules.base.events import Events, Scores
@@ -25,6 +27,15 @@ class WalkRule(Rule):
 
     HOPS: ClassVar[tuple[str, ...]]
     MEMORY: ClassVar[int] = MOST_ENDS
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        hops = getattr(self, "HOPS", ())
+        if not (hops and all(hop in _KINDS for hop in hops)):
+            raise InputError(
+                f'{self.name} must define HOPS, a tuple of "any", "out" or "in"; got {hops!r}'
+            )
+        whole_number("MEMORY", self.MEMORY, low=1)
 
     def route(self) -> Route:
         """Return the hops as kernels take them."""
