@@ -113,3 +113,12 @@ def test_a_covariate_that_cannot_be_fitted_is_refused(history, unit, words):
 def test_a_model_is_not_taken_for_the_rule_of_its_name(history, model):
     with pytest.raises(ng.InputError, match=r'is a model.*"aging"'):
         ng.compare(history, [model])
+
+
+def test_a_peak_beyond_the_floor_is_corrected_and_tested_where_it_is():
+    grown = ng.BarabasiAlbert(3, -2.5).grow(5_000, rng=1)
+    edges = np.vstack([grown.edges, [[5_000, 4_999], [5_001, 5_000]]])  # degree 1 is chosen once
+    times = np.append(grown.times, [5_000, 5_001])
+    fit = ng.fit(ng.History.from_edges(edges, np.append(grown.times // 250, [30, 31])), "linear")
+    assert fit.corrected["delta"] == pytest.approx(-2.5, abs=0.05)
+    assert ng.changes(ng.History.from_edges(edges, times), "linear", n_periods=1).pvalue > 0.05

@@ -82,3 +82,11 @@ def test_a_change_names_the_rule_that_changed_and_no_finer_p_than_was_simulated(
     analysis = ng.analyze(ng.NonlinearAttachment(3, beta=1.1).grow(6_000, start=early, rng=1))
     command = f"(p < 0.001). `netgrow changes FILE --rule '{analysis.comparison.ranking[0].name}'`"
     assert command in " ".join(analysis.verdict)
+
+
+def test_a_coarse_verdict_gives_the_corrected_estimate():
+    history = ng.NonlinearAttachment(3, 0.5).grow(5_000, rng=1)
+    analysis = ng.analyze(ng.History.from_edges(history.edges, history.times // 250))
+    best = analysis.comparison.ranking[0]
+    corrected = best.params["beta"].format(best.corrected["beta"])
+    assert f"Less the bias that this causes, beta = {corrected}." in " ".join(analysis.verdict)

@@ -22,7 +22,7 @@ from netgrow.rules.base.events import Events
 
 def corrected_values(fitted: DegreeRule, events: Events, fixed: Mapping[str, Any]) -> Values:
     """Return the estimates less their bias."""
-    likelihood = fitted.likelihood(events)
+    likelihood = fitted.likelihood_nearby(events)
     space = Space(likelihood, fixed)
     estimate = space.point(likelihood.start)
 

@@ -41,7 +41,7 @@ def stability(fitted: Rule, events: Events, first_batch: int = 0) -> Stability:
     cuts = cuts[(scored[cuts] >= margin) & (scored[cuts] <= scored[-1] - margin)]
     if not (len(cuts) and fitted.estimated()):
         return Stability(math.nan)
-    likelihood = fitted.likelihood(events, first_batch=first_batch)
+    likelihood = fitted.likelihood_nearby(events, first_batch=first_batch)
     surface = Surface(likelihood, (), "Testing for change")
     place = surface.at(surface.space.clip(surface.space.point(likelihood.start)))
     if not math.isfinite(place.height):

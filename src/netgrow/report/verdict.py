@@ -30,10 +30,16 @@ def verdict(comparison: Comparison, change_pvalue: float) -> list[str]:
             f"`netgrow changes FILE --rule '{best.name}'` shows when."
         ]
     if data.is_coarse:
+        corrected = [
+            f"{k} = {e.format(best.corrected[k])}"
+            for k, e in best.params.items()
+            if k in best.corrected
+        ]
         paragraphs += [
             f"Times are coarse: the scored edges fall on {data.n_times} distinct times, and a "
             "choice is judged by the network before its time. What happened within one time is "
             "lost, so decay with age and recency are measured only between times."
+            + (f" Less the bias that this causes, {', '.join(corrected)}." if corrected else "")
         ]
     if (n_undated := data.provenance.n_undated) > _FEW_UNDATED * data.n_rows:
         paragraphs += [

@@ -122,6 +122,16 @@ class Rule(Parameterized, abc.ABC):
             start=rule.values(),
         )
 
+    def likelihood_nearby(self, events: Events, *, first_batch: int = 0) -> Likelihood:
+        """Return the `likelihood` in the region of this rule's own values, as of a fitted rule."""
+        whole = self.likelihood(events, first_batch=first_batch)
+        around = [
+            region
+            for region in whole.regions
+            if all(low <= whole.start[name] <= high for name, (low, high) in region.items())
+        ]
+        return dataclasses.replace(whole, regions=around or whole.regions)
+
     def __mul__(self, other: "Rule") -> "Rule":
         from netgrow.rules.base.product import Product
 
