@@ -122,3 +122,15 @@ def test_a_peak_beyond_the_floor_is_corrected_and_tested_where_it_is():
     fit = ng.fit(ng.History.from_edges(edges, np.append(grown.times // 250, [30, 31])), "linear")
     assert fit.corrected["delta"] == pytest.approx(-2.5, abs=0.05)
     assert ng.changes(ng.History.from_edges(edges, times), "linear", n_periods=1).pvalue > 0.05
+
+
+def test_a_share_of_zero_does_not_seem_to_change():
+    histories = (ng.BarabasiAlbert(2).grow(1_000, rng=seed) for seed in range(40))
+    assert sum(ng.changes(h, "walk", n_periods=1).pvalue <= 0.05 for h in histories) <= 5
+
+
+def test_a_share_that_falls_to_zero_does():
+    schedule = ng.BarabasiAlbert(2).grow(2_000, rng=1)
+    early = ng.replay(schedule, ng.rules.Walk(), rng=1).until(1_000)
+    history = ng.BarabasiAlbert(2).grow(2_000, start=early, rng=1)
+    assert ng.changes(history, "walk").change_points == pytest.approx([1_000], abs=30)

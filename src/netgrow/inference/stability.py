@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netgrow.inference.surface import Surface
-from netgrow.rules import Rule
+from netgrow.core.arrays import Array, Floats
+from netgrow.inference.surface import Space, Surface
+from netgrow.rules import Mixture, Rule
 from netgrow.rules.base.events import Events
 
 FEWEST_EDGES = 50  # on either side of a change
 _N_BLOCKS, _N_BRIDGES = 100, 1999
 _TRIMMED = 0.05  # of the edges, at either end
 _RIDGE = 0.01  # for the directions that one side says almost nothing about
+_CLEARANCE = 4.0  # standard errors
 
 
 class Stability(NamedTuple):
@@ -47,6 +49,9 @@ def stability(fitted: Rule, events: Events, first_batch: int = 0) -> Stability:
     if not math.isfinite(place.height):
         return Stability(math.nan)
     slopes, _ = surface.slopes(place)
+    slopes = slopes[_is_testable(fitted, surface.space, place.point, slopes)]
+    if not len(slopes):
+        return Stability(math.nan)
 
     bounds, table = first_batch + np.array([0, *cuts, len(scored) - 1]), events.table
     sets, pairs = (x[bounds] - x[first_batch] for x in (table.batch_sets, table.batch_pairs))
@@ -79,3 +84,16 @@ def stability(fitted: Rule, events: Events, first_batch: int = 0) -> Stability:
     observed, *simulated = distances.max(axis=0)
     pvalue = (1 + np.count_nonzero(simulated >= observed)) / (1 + _N_BRIDGES)
     return Stability(float(pvalue), float(observed), int(bounds[1 + distances[:, 0].argmax()]))
+
+
+def _is_testable(fitted: Rule, space: Space, point: Floats, slopes: Floats) -> Array:
+    """Flag the parameters that are clear of their ends.
+
+    Near one, as for a share of almost 0, a few events hold all the information, and the sum is far
+    from Gaussian.
+    """
+    room = np.minimum(point - space.low, space.high - point)
+    flags: Array = room * np.sqrt(np.einsum("ij,ij->i", slopes, slopes)) > _CLEARANCE
+    if isinstance(fitted, Mixture):  # its largest share follows from the others, so repeats them
+        flags[space.names.index(max(fitted.share_names, key=fitted.values().__getitem__))] = False
+    return flags
