@@ -45,8 +45,10 @@ class Space:
         return np.clip(point, self.low, self.high)
 
     def sizes(self, point: Floats) -> Floats:
-        """Return a large step in each coordinate."""
-        return np.minimum(np.where(self.is_log, 3, np.maximum(abs(point), 1)), self.high - self.low)
+        """Return a large step in each coordinate. Near an end at 0, small changes matter."""
+        sizes = np.where(self.is_log, 3, np.maximum(abs(point), 1))
+        sizes = np.where((self.low == 0) & ~self.is_log, np.minimum(sizes, 4 * point + 0.01), sizes)
+        return np.minimum(sizes, self.high - self.low)
 
 
 class Place(NamedTuple):
