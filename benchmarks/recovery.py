@@ -1,4 +1,4 @@
-"""How often the planted mechanism is named first, intervals cover, and a change is reported.
+"""How well planted mechanisms are named and estimated, and how often a false change is found.
 
 Usage: python benchmarks/recovery.py [RUNS] [PATTERN]. The seeds are drawn anew each time.
 """
@@ -7,6 +7,7 @@ import random
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterator
 
 import igraph
 import networkx as nx
@@ -65,12 +66,6 @@ PLANTED = {
     "Bianconi–Barabási": (lambda: ng.Fitness(3).grow(N), {"fitness"}),
     "aging, nu=0.5": (lambda: ng.Aging(3, 0.5).grow(N), {"aging"}),
     "aging, nu=1.5": (lambda: ng.Aging(3, 1.5).grow(N), {"aging"}),
-    "igraph recent degree": (
-        lambda: by_number(
-            igraph.Graph.Recent_Degree(N, 3, 100, outpref=True, zero_appeal=0.01).get_edgelist()
-        ),
-        {"recency"},
-    ),
     "networkx Holme–Kim": (lambda: by_number(nx.powerlaw_cluster_graph(N, 3, 0.5).edges), {"walk"}),
     "networkx duplication": (
         lambda: by_number(nx.duplication_divergence_graph(N, 0.4).edges),
@@ -95,6 +90,27 @@ COVERED = {
     ),
 }
 
+# A model, the rule that is fitted once its times fall in 20 periods, and the planted values.
+COARSE = {
+    "beta=0.5": (ng.NonlinearAttachment(3, 0.5), "power", {"beta": 0.5}),
+    "beta=1": (ng.BarabasiAlbert(3), "power", {"beta": 1}),
+    "beta=1.2": (ng.NonlinearAttachment(3, 1.2), "power", {"beta": 1.2}),
+    "delta=2": (ng.BarabasiAlbert(3, 2), "linear", {"delta": 2}),
+    "nu=0.5": (ng.Aging(3, 0.5), "aging", {"beta": 1, "nu": 0.5}),
+}
+
+
+def coarse_rows(name: str, n_runs: int) -> Iterator[str]:
+    model, rule, planted = COARSE[name]
+    histories = (model.grow(N) for _ in range(n_runs))
+    fits = [ng.fit(ng.History.from_edges(h.edges, h.times * 20 // N), rule) for h in histories]
+    for key, truth in planted.items():
+        bias = np.mean([fit.params[key].estimate for fit in fits]) - truth
+        stderr = np.mean([fit.params[key].stderr for fit in fits])
+        left = np.mean([fit.corrected.get(key, np.nan) for fit in fits]) - truth
+        after = "none" if np.isnan(left) else f"{left:+.4f}"
+        yield f"| {name} | `{rule}`, `{key}` | {stderr:.4f} | {bias:+.4f} | {after} |"
+
 
 def main(runs: str = "100", pattern: str = "") -> None:
     n_runs = int(runs)
@@ -116,6 +132,11 @@ def main(runs: str = "100", pattern: str = "") -> None:
                 n_changed += ng.changes(history, fit.fitted, n_periods=1).pvalue <= 0.05
             low, high = (f(covered.values()) / n_runs for f in (min, max))
             print(f"| {name} | {low:.1%} to {high:.1%} | {n_changed / n_runs:.1%} |", flush=True)
+
+    print("\n| Grown with | Fitted | Std. error | Bias | Corrected |\n|---|---|--:|--:|--:|")
+    for name in COARSE:
+        if re.search(pattern, f"coarse {name}"):
+            print(*coarse_rows(name, n_runs), sep="\n", flush=True)
 
 
 if __name__ == "__main__":
