@@ -134,3 +134,19 @@ def test_a_share_that_falls_to_zero_does():
     early = ng.replay(schedule, ng.rules.Walk(), rng=1).until(1_000)
     history = ng.BarabasiAlbert(2).grow(2_000, start=early, rng=1)
     assert ng.changes(history, "walk").change_points == pytest.approx([1_000], abs=30)
+
+
+def test_a_curvature_that_rounding_makes_singular():
+    rng = np.random.default_rng(77)
+    n, m = rng.integers(3, 25), rng.choice([3, 6, 12, 30, 200])
+    edges, times = rng.integers(0, n, (m, 2)), rng.integers(0, rng.choice([2, 3, 6, 1000]), m)
+    history = ng.History.from_edges(edges, times, True)
+    x = [np.nan if i % 4 == 3 else i % 3 + 1.0 for i in range(history.n_nodes)]
+    fit = ng.fit(history.with_attributes(x=x), "same(x)*log-covariate(x)+walk")
+    assert ng.Power().log_likelihood(history) <= fit.log_likelihood <= 0
+
+
+def test_a_tiny_effect_is_written_with_its_digits():
+    assert str(ng.Estimate(4e-11, 1e-12, (3.8e-11, 4.2e-11))).startswith(
+        "4e-11 (95% interval 3.8e-11"
+    )

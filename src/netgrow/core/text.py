@@ -15,9 +15,9 @@ def number(value: float, *, precision: float = math.nan) -> str:
         return "-"
     if math.isinf(value):
         return "infinity" if value > 0 else "-infinity"
-    if not 0 < precision < math.inf:
+    if not 1e-8 <= precision < math.inf:
         return f"{value:z.4g}"
-    return f"{value:z,.{min(max(1 - math.floor(math.log10(precision)), 0), 9)}f}"
+    return f"{value:z,.{max(1 - math.floor(math.log10(precision)), 0)}f}"
 
 
 def moment(time: Any) -> str:

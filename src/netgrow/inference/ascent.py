@@ -4,6 +4,7 @@ The events' slopes give both the gradient and, as their outer product, about the
 step costs one pass for each parameter, and a rule still defines no derivatives.
 """
 
+import itertools
 import math
 from collections.abc import Collection
 from typing import NamedTuple
@@ -47,6 +48,14 @@ class Summit(NamedTuple):
                 space.names, stderrs.tolist(), is_end.tolist(), strict=True
             )
         }
+
+    def undetermined(self) -> list[str]:
+        """Return the parameters whose intervals are their whole ranges."""
+        space, at = self.space, self.space.point(self.values)
+        is_whole = Z_95 * np.sqrt(np.diag(self.covariance)) >= np.maximum(
+            at - space.low, space.high - at
+        )
+        return list(itertools.compress(space.names, is_whole))
 
     def covariance_of_values(self) -> Floats:
         """Return the covariance on the parameters' own scales."""
@@ -138,15 +147,20 @@ class _Quadratic:
 
     def best_step(self, radius: float) -> tuple[Floats, float]:
         """Return the step to the highest point within a box, and the gain that it promises."""
-        space, point, scale = self.space, self.place.point, np.sqrt(np.diag(self.curvature))
+        space, point, scale = (
+            self.space,
+            self.place.point,
+            np.sqrt(np.diag(self.outer + self.prior)),
+        )
         reach = radius * space.sizes(point)
         low = np.maximum(_TO_END * (space.low - point), -reach) * scale
         high = np.minimum(_TO_END * (space.high - point), reach) * scale
-        root = linalg.cholesky(self.curvature / np.outer(scale, scale) + 1e-13 * np.eye(len(point)))
-        target = linalg.solve_triangular(root, self.gradient / scale, trans="T")
+        sizes, axes = np.linalg.eigh(self.curvature / np.outer(scale, scale))
+        roots = np.sqrt(np.maximum(sizes, 1e-13))  # rounding can leave one below 0
+        root, target = (axes * roots).T, self.gradient / scale @ axes / roots
         found = optimize.lsq_linear(root, target, (low, high), "bvls", tol=1e-14, max_iter=200)
         step = found.x / scale
-        return step, float(self.gradient @ step - step @ self.curvature @ step / 2)
+        return step, float(self.gradient @ step - np.square(root @ found.x).sum() / 2)
 
     def covariance(self, surface: Surface, *, is_measured: bool) -> Floats:
         """Invert the outer product, or the curvature as measured along each of its axes."""

@@ -7,7 +7,6 @@ the difference between their peaks is the bias.
 """
 
 import dataclasses
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -18,22 +17,31 @@ from netgrow.core.likelihood import Values
 from netgrow.inference.surface import Space
 from netgrow.rules import DegreeRule
 from netgrow.rules.base.events import Events
+from netgrow.rules.base.rule import Spread
 
 
-def corrected_values(fitted: DegreeRule, events: Events, fixed: Mapping[str, Any]) -> Values:
+def corrected_values(fitted: DegreeRule, events: Events, spread: Spread) -> Values:
     """Return the estimates less their bias."""
     likelihood = fitted.likelihood_nearby(events)
-    space = Space(likelihood, fixed)
+    space = Space(likelihood, likelihood.free.keys() - set(spread.names))
     estimate = space.point(likelihood.start)
+    if not np.isfinite(spread.matrix).all():  # on a boundary
+        return space.values(estimate)
+    # Measured in standard errors, both peaks are round, and found in a few steps.
+    sizes, axes = np.linalg.eigh(spread.matrix)
+    errors = axes * np.sqrt(np.maximum(sizes, 0))
+    errors /= np.where(space.is_log, np.exp(estimate * space.is_log), 1)[:, None]
 
-    def peak(account: _Account) -> Floats:
-        def cost(point: Floats) -> float:
-            return -account.log_likelihood(likelihood.build(space.values(point))) / events.n_scored
+    def shift(account: _Account) -> Floats:
+        def cost(moves: Floats) -> float:
+            return -account.log_likelihood(
+                likelihood.build(space.values(estimate + errors @ moves))
+            )
 
-        bounds, options = optimize.Bounds(space.low, space.high), {"ftol": 1e-13, "gtol": 1e-8}
-        return optimize.minimize(cost, estimate, bounds=bounds, options=options).x  # type: ignore[call-overload, no-any-return]
+        options = {"gtol": 0.01, "eps": 1e-4}
+        return errors @ optimize.minimize(cost, np.zeros(len(sizes)), options=options).x  # type: ignore[call-overload, no-any-return]
 
-    frozen, flowing = map(peak, _accounts(events))
+    frozen, flowing = map(shift, _accounts(events))
     return space.values(estimate + flowing - frozen)
 
 

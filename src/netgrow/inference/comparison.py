@@ -11,7 +11,7 @@ from netgrow.core.data_summary import DataSummary
 from netgrow.core.errors import InputError
 from netgrow.core.result import Result
 from netgrow.files import NetworkLike
-from netgrow.inference.fitting import ON_BOUNDARY, Fit, fit_rule
+from netgrow.inference.fitting import COARSE, ON_BOUNDARY, Fit, fit_rule
 from netgrow.inference.held_out import HeldOut
 from netgrow.inference.search import best_mixture, single_rules
 from netgrow.inference.training import train
@@ -86,7 +86,9 @@ class Comparison(Result):
         ]
         estimates = [
             f"{entry.name}: {'; '.join(e.brief(name) for name, e in entry.params.items())}. "
-            + " ".join(caveat for caveat in entry.caveats if not caveat.startswith(ON_BOUNDARY))
+            + " ".join(
+                caveat for caveat in entry.caveats if not caveat.startswith((ON_BOUNDARY, COARSE))
+            )
             for entry in self.ranking
             if entry.params
         ]
@@ -95,6 +97,7 @@ class Comparison(Result):
             f"{text.counted(self.n_held_out, 'scored edge')} when fitted to those before, in nats "
             "per edge. Log-likelihoods and estimates use the whole history."
         ]
+        notes += [COARSE] * self.data.is_coarse
         if has_tie:
             notes += ["* These predict equally well, within error; the simplest comes first."]
         ranking = text.section("Ranking", text.table(rows, "<>>>"), text.paragraphs(notes))

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 ON_BOUNDARY = "The estimate of"  # how that caveat starts
+COARSE = "Times are coarse, which can bias these estimates by more than their intervals show."
 _IMPOSSIBLE = "a choice in the data has probability zero"
 
 
@@ -230,12 +231,11 @@ def fit_rule(rule: Rule, events: Events, fixed: Mapping[str, Any]) -> Fit:
     """Fit a rule to a whole history's events."""
     found = fit_likelihood(rule.likelihood(events), fixed)
     found = dataclasses.replace(found, history=events.history)
-    is_coarse = events.derived(Events.summary).is_coarse
-    if not (
-        is_coarse and found.converged and found.params and isinstance(found.fitted, DegreeRule)
-    ):
+    if not (events.derived(Events.summary).is_coarse and found.converged and found.params):
         return found
-    corrected = corrected_values(found.fitted, events, fixed)
+    if not isinstance(found.fitted, DegreeRule):
+        return dataclasses.replace(found, caveats=(*found.caveats, COARSE))
+    corrected = corrected_values(found.fitted, events, found.spread)
     moved = [
         f"{name} = {estimate.format(corrected[name])}"
         for name, estimate in found.params.items()
@@ -301,6 +301,8 @@ def _fit_by_ascent(likelihood: Likelihood, fixed: Mapping[str, Any]) -> Fit:
     summit = ascend(likelihood, fixed, f"Fitting {likelihood.name}")
     params = summit.estimates()
     caveats = [_boundary_caveat(name, e) for name, e in params.items() if e.on_boundary]
+    if undetermined := summit.undetermined():
+        caveats.append(f"The fit sets no limit on {', '.join(undetermined)}.")
     if not summit.converged:
         is_possible = math.isfinite(summit.log_likelihood)
         cause = "the search ran out of steps" if is_possible else _IMPOSSIBLE
