@@ -46,6 +46,8 @@ def cases(folder: Path) -> Iterator[Case]:
             yield Case(f"`netgrow {verb}`, {5 * n:,} edges", netgrow(verb, path), peer)
 
     if data := os.environ.get("NETGROW_DATA"):
-        for name, n_rows in ("CollegeMsg.txt", 59_835), ("facebook.dat", 183_412):
-            path, peer = Path(data, "temporal", name), peers.igraph_nonlinear(n_rows // 5, 5, 0.5)
-            yield Case(f"`netgrow analyze {name}`", netgrow("analyze", path), peer)
+        path, peer = (
+            Path(data, "temporal/CollegeMsg.txt"),
+            peers.igraph_nonlinear(59_835 // 5, 5, 0.5),
+        )
+        yield Case(f"`netgrow analyze {path.name}`", netgrow("analyze", path), peer)
