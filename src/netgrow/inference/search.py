@@ -63,7 +63,7 @@ def _pruned(trained: Trained, events: Events, price: float) -> Trained:
 def _smaller(rule: Rule, params: Mapping[str, Estimate]) -> Iterator[tuple[float, Rule]]:
     """Yield a rule less each of its parts, with about the log-likelihood that this would lose."""
     if isinstance(rule, Product):
-        for name in params.keys() & _FACTORS.keys():
+        for name in filter(params.__contains__, _FACTORS):
             rest = [part for part in rule.parts if not isinstance(part, _FACTORS[name])]
             yield _score(params[name]), rest[0] if len(rest) == 1 else Product(tuple(rest))
     if isinstance(rule, Mixture):

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from netgrow.core.arrays import Floats
+from netgrow.core.arrays import Floats, log
 from netgrow.core.parameters import parameter
 from netgrow.models.base.by_age import AgeAttachment, Product
-from netgrow.models.base.model import log
 
 _STEEPEST_TABLE = 30  # past it, age ** nu can leave the range of a float
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from netgrow.core.arrays import Floats, Vertices
+from netgrow.core.arrays import Floats, Vertices, log
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.parameters import parameter
@@ -16,7 +16,7 @@ from netgrow.kernels.grower import Size
 from netgrow.kernels.matchings import count_matchings
 from netgrow.models.base.graphs import complete_graph
 from netgrow.models.base.growth import NO_LIMIT, grow_until
-from netgrow.models.base.model import log, log_power
+from netgrow.models.base.model import log_power
 from netgrow.models.base.network import Faults
 from netgrow.models.base.newcomers import NewcomerModel, log_factorials, log_repeat_orders
 from netgrow.models.base.steps import Steps

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from netgrow.core import progress
-from netgrow.core.arrays import Floats
+from netgrow.core.arrays import Floats, log
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.seeds import Seeding
@@ -19,7 +19,6 @@ from netgrow.kernels.jit import elementwise
 from netgrow.kernels.philox import uniform
 from netgrow.models.base.by_age import AgeAttachment
 from netgrow.models.base.graphs import start_graph, with_step
-from netgrow.models.base.model import log
 from netgrow.models.base.network import Faults, NetworkModel, Outcomes
 from netgrow.models.base.steps import Steps
 

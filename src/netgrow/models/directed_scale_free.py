@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from netgrow.core.arrays import Array, Floats, Vertices
+from netgrow.core.arrays import Array, Floats, Vertices, log
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.likelihood import Likelihood, Profile
@@ -17,7 +17,7 @@ from netgrow.kernels.scale_free import scale_free
 from netgrow.models.base.edgewise import EdgeModel
 from netgrow.models.base.graphs import start_graph
 from netgrow.models.base.growth import grow_until
-from netgrow.models.base.model import binomial, log
+from netgrow.models.base.model import binomial
 from netgrow.models.base.steps import Steps
 
 _SHARES = "alpha", "beta", "gamma"

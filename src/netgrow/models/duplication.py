@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from netgrow.core.arrays import Floats, Vertices
+from netgrow.core.arrays import Floats, Vertices, log
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.core.parameters import parameter
@@ -18,7 +18,7 @@ from netgrow.kernels.grower import Size
 from netgrow.kernels.parents import COUNT, DEGREE, Parents, find_parents, score_duplicates
 from netgrow.models.base.graphs import start_graph
 from netgrow.models.base.growth import NO_LIMIT, grow_until
-from netgrow.models.base.model import log, log_power
+from netgrow.models.base.model import log_power
 from netgrow.models.base.network import Faults
 from netgrow.models.base.newcomers import NewcomerModel
 from netgrow.models.base.steps import Steps

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from netgrow.core.arrays import Floats
+from netgrow.core.arrays import Floats, log
 from netgrow.core.distributions import Distribution
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
@@ -19,7 +19,6 @@ from netgrow.kernels.philox import uniforms_by_step
 from netgrow.kernels.schedule import Plan, Sampler
 from netgrow.models.base.attachment import UndirectedAttachment, log_weights, target_degrees
 from netgrow.models.base.counts import FITNESS_INDEX
-from netgrow.models.base.model import log
 from netgrow.models.base.network import Outcomes, TooManyOutcomesError
 from netgrow.models.base.steps import Steps
 from netgrow.rules.base.events import Events

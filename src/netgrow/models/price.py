@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
+from netgrow.core.arrays import log
 from netgrow.core.distributions import Count
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
@@ -17,7 +18,6 @@ from netgrow.kernels.line_sampler import line_sampler
 from netgrow.kernels.schedule import Plan, Sampler
 from netgrow.models.base import counts
 from netgrow.models.base.attachment import Attachment, log_weights, size_terms, target_degrees
-from netgrow.models.base.model import log
 from netgrow.models.base.steps import Steps
 from netgrow.rules.base.events import Events
 

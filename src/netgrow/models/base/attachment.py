@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from netgrow.core import progress
-from netgrow.core.arrays import Array, Floats, Vertices
+from netgrow.core.arrays import Array, Floats, Vertices, log
 from netgrow.core.distributions import Count, mean, smallest
 from netgrow.core.history import History
 from netgrow.core.limits import require_room
@@ -19,7 +19,6 @@ from netgrow.kernels.schedule import Plan, Sampler, Schedule
 from netgrow.kernels.sets import LOG_ZERO
 from netgrow.models.base import counts
 from netgrow.models.base.graphs import complete_graph
-from netgrow.models.base.model import log
 from netgrow.models.base.network import Faults, TooManyOutcomesError
 from netgrow.models.base.newcomers import NewcomerModel, log_factorials, log_repeat_orders
 from netgrow.models.base.steps import Steps

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netgrow.core.arrays import Array, Floats
+from netgrow.core.arrays import Array, Floats, log
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
 from netgrow.kernels.age_sampler import UNITS, age_sampler
@@ -17,7 +17,6 @@ from netgrow.kernels.age_sums import weights_left_out
 from netgrow.kernels.events import LogWeights
 from netgrow.kernels.schedule import Plan, Sampler
 from netgrow.models.base.attachment import UndirectedAttachment, log_weights, target_degrees
-from netgrow.models.base.model import log
 from netgrow.models.base.scan import LogWeight, Scan
 from netgrow.models.base.steps import Steps
 from netgrow.rules.base.degree import DegreeRule

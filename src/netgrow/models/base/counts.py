@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from netgrow.core.arrays import Array, Floats, Vertices
+from netgrow.core.arrays import Array, Floats, Vertices, log
 from netgrow.core.distributions import Count, Distribution, as_count
 from netgrow.core.parameters import parameter
 from netgrow.kernels.philox import uniforms_by_step
 from netgrow.kernels.schedule import quantiles
-from netgrow.models.base.model import log
 
 # Uniforms that no step's other draws reach.
 COUNT_INDEX, FITNESS_INDEX = 2**62, 2**62 + 2

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netgrow.core.arrays import Floats
+from netgrow.core.arrays import Floats, log
 from netgrow.core.likelihood import Likelihood, Profile
 from netgrow.core.parameters import Parameterized
 from netgrow.core.provenance import Provenance
@@ -41,12 +41,6 @@ class Model(Parameterized, abc.ABC):
         seed = "" if seeding.seed is None else f" with seed {seeding.seed}"
         settings = {"model": self.name, "params": self.values()}
         return Provenance((f"Grown by {self}{seed}.",), settings, seeding.seed)
-
-
-def log(values: ArrayLike) -> Floats:
-    """Return natural logs, with -inf for 0."""
-    with np.errstate(divide="ignore"):
-        return np.log(values)
 
 
 def log_power(base: ArrayLike, exponent: ArrayLike) -> Floats:

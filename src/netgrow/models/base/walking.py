@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from netgrow.core.arrays import Array, Floats, Vertices
+from netgrow.core.arrays import Array, Floats, Vertices, log
 from netgrow.core.distributions import Count, mean
 from netgrow.core.errors import InputError
 from netgrow.core.history import History
@@ -20,7 +20,6 @@ from netgrow.models.base import counts
 from netgrow.models.base.edgewise import EdgeModel
 from netgrow.models.base.graphs import start_graph, with_edges
 from netgrow.models.base.growth import NO_LIMIT, grow_until
-from netgrow.models.base.model import log
 from netgrow.models.base.network import Faults
 from netgrow.models.base.steps import Steps
 from netgrow.models.base.walk_sums import WalkSums

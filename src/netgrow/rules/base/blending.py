@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netgrow.core import progress
-from netgrow.core.arrays import Floats, Offsets, Vertices
+from netgrow.core.arrays import Floats, Offsets, Vertices, log
 from netgrow.kernels import sets
 from netgrow.kernels.anchored_sets import Detours, score_anchored
 from netgrow.kernels.events import LogWeights
@@ -37,14 +37,14 @@ def blend(events: Events, bases: Mapping[Rule, float], walks: Mapping[WalkRule, 
     relative = [share / base_share for share in bases.values()]
     base = _Draws(*(_mixed(relative, arrays) for arrays in zip(*draws, strict=True)))
     if not walks:
-        return Scores(events.score_sets(_log(base.chosen), _log(base.rest)), _log(base.pairs))
+        return Scores(events.score_sets(log(base.chosen), log(base.rest)), log(base.pairs))
 
     shares, found = list(walks.values()), events.derived(_found, tuple(walks))
     walked = _mixed(shares, [reach.pairs for reach in found.reaches])
     is_open = _mixed(shares, [reach.pair_is_open for reach in found.reaches])
     second = walked + (1 - base_share - is_open) * base.second
     second *= base.first
-    pairs = _log(base_share * base.pairs + second[:, 0] + second[:, 1])
+    pairs = log(base_share * base.pairs + second[:, 0] + second[:, 1])
 
     offsets, scores = events.table.set_targets, np.empty(len(base.rest))
     if len(found.anchored) < len(scores):
@@ -54,7 +54,7 @@ def blend(events: Events, bases: Mapping[Rule, float], walks: Mapping[WalkRule, 
         chosen = walked + np.repeat(1 - is_open, np.diff(offsets)) * base.chosen
         rest = (outside + (1 - is_open) * base.rest) * (base.rest > 0)
         rest[found.anchored] = 0  # which skips them
-        scores = events.score_sets(_log(chosen), _log(rest))
+        scores = events.score_sets(log(chosen), log(rest))
     if len(found.anchored):
         is_open = _mixed(shares, [reach.anchor_is_open for reach in found.reaches])
         detours = Detours(is_open, found.offsets, found.places, _mixed(shares, found.masses))
@@ -69,11 +69,6 @@ def _mixed(shares: list[float], arrays: Iterable[Floats]) -> Floats:
     terms = (share * array for share, array in zip(shares, arrays, strict=True))
     mixed: Floats = functools.reduce(np.ndarray.__iadd__, terms)
     return mixed
-
-
-def _log(values: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(values)
 
 
 def _remembering(events: Events) -> Callable[[Rule], _Draws]:

@@ -62,8 +62,8 @@ class Product(Composite):
     @property
     def name(self) -> str:  # type: ignore[override]
         """The parts' names, less a `power` that goes without saying."""
-        is_implied = type(self.parts[0]) is Power and len(self._of(DegreeRule)) < len(self.parts)
-        return "*".join(p.name for p in self.parts[is_implied and len(self._of(DegreeRule)) == 1 :])
+        is_implied = list(map(type, self._of(DegreeRule))) == [Power] and len(self.parts) > 1
+        return "*".join(part.name for part in self.parts[is_implied:])
 
     def weigh(self, events: Events) -> LogWeights:
         """Return the weights that the events met."""
